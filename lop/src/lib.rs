@@ -1,0 +1,33 @@
+//! LOP, the clause language of SETHEO and E: one reader for its three dialects, and a printer.
+//!
+//! ```
+//! let clauses = lop::parse("mortal(X) <- human(X).  ?- mortal(plato).").unwrap();
+//! assert_eq!(clauses[1].form, lop::Form::Query);
+//! assert_eq!(clauses[0].to_string(), "mortal(X) <- human(X).");
+//! ```
+
+mod error;
+mod lexer;
+mod print;
+mod syntax;
+
+lalrpop_util::lalrpop_mod!(#[allow(clippy::all)] grammar);
+
+pub use error::Error;
+pub use print::is_plain_name;
+pub use syntax::{Clause, Constraint, Form, Literal, Shape, Term};
+
+/// Reads the clauses of a file, in order.
+pub fn parse(text: &str) -> Result<Vec<Clause<'_>>, Error> {
+    let mut clauses = grammar::FileParser::new().parse(lexer::tokens(text)).map_err(|error| Error::from_parser(error, text))?;
+    let mut end_of_previous = 0;
+    for clause in &mut clauses {
+        clause.label = lexer::label(&text[end_of_previous..clause.span.start]);
+        end_of_previous = clause.span.end;
+    }
+    Ok(clauses)
+}
+
+fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

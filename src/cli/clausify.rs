@@ -1,0 +1,32 @@
+//! `mep clausify`.
+
+use crate::source::Source;
+use mep::logic::Format;
+use mep::prepare::{Preparation, prepare};
+use std::io::{BufWriter, Write};
+
+/// Print a problem's simplified clauses
+#[derive(clap::Args)]
+pub struct Clausify {
+    #[command(flatten)]
+    source: Source,
+    /// The language to print [default: the input's]
+    #[arg(long, value_enum)]
+    to: Option<Format>,
+}
+
+impl Clausify {
+    pub fn run(self) -> i32 {
+        let problem = match self.source.read() {
+            Ok(problem) => problem,
+            Err(error) => {
+                crate::complain(error);
+                return crate::REFUSED;
+            }
+        };
+        let set = prepare(&problem, &Vec::from_iter(0..problem.statements.len() as u32), &Preparation::default());
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let written = mep::output::write_clauses(&mut out, &set.derivation, &set.clauses, self.to.unwrap_or(problem.format));
+        crate::after_writing(0, written.and_then(|()| out.flush()))
+    }
+}

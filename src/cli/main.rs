@@ -1,0 +1,52 @@
+//! The `mep` command.
+
+mod clausify;
+mod destination;
+mod prove;
+mod source;
+mod strategies;
+
+use clap::Parser;
+use std::io::{ErrorKind, Write};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The exit code for bad input, bad usage, and output that cannot be written.
+const REFUSED: i32 = 2;
+
+/// A first-order theorem prover whose every proof is checked
+#[derive(Parser)]
+#[command(name = "mep", version)]
+enum Command {
+    Prove(prove::Prove),
+    Clausify(clausify::Clausify),
+    Strategies(strategies::Strategies),
+}
+
+/// Writes a line to standard error. If that fails too, there is nobody left to tell.
+fn complain(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// The exit code of a command that has come to `code` and then written its output.
+fn after_writing(code: i32, written: std::io::Result<()>) -> i32 {
+    match written {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain(format_args!("error: cannot write the output: {error}"));
+            REFUSED
+        }
+        _ => code,
+    }
+}
+
+fn main() {
+    let code = match Command::parse() {
+        Command::Prove(command) => command.run(),
+        Command::Clausify(command) => command.run(),
+        Command::Strategies(command) => command.run(),
+    };
+    // Searching threads may still be running, and their memory need not be freed.
+    std::process::exit(code)
+}

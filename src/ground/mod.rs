@@ -1,0 +1,13 @@
+//! What runs on a SAT solver.
+
+mod congruence;
+mod instances;
+mod model;
+mod pool;
+mod refutation;
+mod solver;
+
+pub use instances::{Grounding, Instances};
+pub use model::{ModelFinder, ModelOptions};
+pub use pool::Pool;
+pub use solver::{Lit, Solver};

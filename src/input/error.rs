@@ -1,0 +1,58 @@
+//! What is wrong with an input, and where.
+
+use super::Source;
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use std::ops::Range;
+use std::path::Path;
+
+/// The kinds of bad input, named as in the SZS ontology.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    SyntaxError,
+    TypeError,
+    InputError,
+    /// The input is outside the logic that mep reads.
+    Inappropriate,
+}
+
+/// Displays as the cause, the file, line and column, and the source line.
+#[derive(Debug, thiserror::Error)]
+#[error("{report}")]
+pub struct InputError {
+    pub fault: Fault,
+    report: String,
+}
+
+impl InputError {
+    pub(super) fn unreadable(path: &Path, error: &std::io::Error) -> Self {
+        Self { fault: Fault::InputError, report: format!("error: cannot read {}: {error}", path.display()) }
+    }
+}
+
+/// An error within a text, not yet tied to its file.
+#[derive(Debug)]
+pub(super) struct Flaw {
+    fault: Fault,
+    span: Range<usize>,
+    cause: String,
+}
+
+impl Fault {
+    pub(super) fn at(self, span: Range<usize>, cause: impl Into<String>) -> Flaw {
+        Flaw { fault: self, span, cause: cause.into() }
+    }
+}
+
+impl From<lop::Error> for Flaw {
+    fn from(error: lop::Error) -> Self {
+        Fault::SyntaxError.at(error.span, error.cause)
+    }
+}
+
+impl Flaw {
+    pub fn locate(self, source: &Source) -> InputError {
+        let snippet = Snippet::source(&source.text).path(&*source.name).annotation(AnnotationKind::Primary.span(self.span));
+        let report = Renderer::plain().render(&[Level::ERROR.primary_title(&self.cause).element(snippet)]);
+        InputError { fault: self.fault, report }
+    }
+}

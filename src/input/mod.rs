@@ -1,0 +1,67 @@
+//! LOP and TPTP text to a [`Problem`].
+
+mod builder;
+mod error;
+mod lop;
+mod tptp;
+
+pub use error::{Fault, InputError};
+
+use crate::logic::{Format, Problem};
+use builder::Builder;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The most bytes that one problem may have, its includes counted.
+pub const MAX_BYTES: u64 = 1 << 30;
+
+/// The text of one file.
+struct Source {
+    /// Includes are looked for beside it.
+    path: PathBuf,
+    name: Arc<str>,
+    text: String,
+}
+
+impl Source {
+    fn read(path: &Path, reader: std::io::Result<impl Read>, bytes_before: u64) -> std::io::Result<Self> {
+        let (mut bytes, byte_limit) = (Vec::new(), MAX_BYTES.saturating_sub(bytes_before));
+        if reader?.take(byte_limit + 1).read_to_end(&mut bytes)? as u64 > byte_limit {
+            return Err(std::io::Error::other(format!("the problem is larger than the limit of {} MB", MAX_BYTES >> 20)));
+        }
+        // Bytes that are not UTF-8 are harmless in a comment, and the lexers refuse them elsewhere.
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        Ok(Self { path: path.into(), name: path.to_string_lossy().into(), text })
+    }
+
+    fn format(&self) -> Format {
+        match self.path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|extension| extension.to_str()) {
+            Some("lop") => Format::Lop,
+            Some("p" | "ax" | "tptp") => Format::Tptp,
+            _ if tptp::starts_a_statement(&self.text) => Format::Tptp,
+            _ => Format::Lop,
+        }
+    }
+}
+
+/// Reads a problem file. With no format given, the extension or else the first statement decides.
+pub fn read_file(path: impl AsRef<Path>, format: Option<Format>) -> Result<Problem, InputError> {
+    read_opened(path.as_ref(), std::fs::File::open(&path), format)
+}
+
+/// Reads a problem from a stream or from bytes, as if they were the file `name`.
+pub fn read(name: impl AsRef<Path>, reader: impl Read, format: Option<Format>) -> Result<Problem, InputError> {
+    read_opened(name.as_ref(), Ok(reader), format)
+}
+
+fn read_opened(path: &Path, reader: std::io::Result<impl Read>, format: Option<Format>) -> Result<Problem, InputError> {
+    let source = Source::read(path, reader, 0).map_err(|error| InputError::unreadable(path, &error))?;
+    let format = format.unwrap_or_else(|| source.format());
+    let mut builder = Builder::new(format);
+    match format {
+        Format::Lop => lop::read(&source, &mut builder).map_err(|flaw| flaw.locate(&source)),
+        Format::Tptp => tptp::read(&source, &mut builder),
+    }?;
+    Ok(builder.problem)
+}

@@ -1,0 +1,130 @@
+//! The rules that reshape one formula. Both come down to Whitman's test for `F ≤ G` in a free
+//! lattice, with quantifiers that are instantiated by their own variables only.
+
+use super::{Checker, Verdict, require};
+use crate::logic::{Args, FreeVariables, StepId, Symbol, Term, Terms, deep};
+use hashbrown::{HashMap, HashSet};
+
+pub(super) type NormalForms = HashMap<(Term, bool), Term>;
+
+impl Checker<'_> {
+    /// ```text
+    ///  F
+    /// ───  F ≤ G
+    ///  G
+    /// ```
+    pub(super) fn normalize(&mut self, parent: StepId, conclusion: Term) -> Verdict {
+        let premise = self.truth_of(parent)?;
+        let (premise, conclusion) = (self.normal_form(premise, true), self.normal_form(conclusion, true));
+        let mut order = Order { terms: &self.terms, free: &mut self.free, known: HashMap::new() };
+        require(order.below(premise, conclusion, 0), "the formula does not follow from its parent")
+    }
+
+    /// ```text
+    ///  F
+    /// ───  F ≤ Cρ, for a clause C and a renaming ρ of all its variables
+    ///  C
+    /// ```
+    pub(super) fn clausify(&mut self, parent: StepId, variables: &[Term], conclusion: Term) -> Verdict {
+        let literals = self.terms.as_clause(conclusion).ok_or("the formula is not a clause")?;
+        let images: HashSet<_> = variables.iter().filter(|image| image.is_variable()).collect();
+        let renames_all = self.terms.variable_bound(&literals) as usize <= variables.len();
+        require(images.len() == variables.len() && renames_all, "the variables are not a renaming")?;
+        let renamed = self.terms.substitute(conclusion, variables);
+        self.normalize(parent, renamed)
+    }
+
+    /// The negation normal form of `formula`, or of its negation.
+    fn normal_form(&mut self, formula: Term, positive: bool) -> Term {
+        if let Some(&known) = self.normal_forms.get(&(formula, positive)) {
+            return known;
+        }
+        let (head, mut args) = (self.terms.head(formula), self.terms.copy_args(formula));
+        let result = deep(|| match head {
+            Symbol::NOT => self.normal_form(args[0], !positive),
+            Symbol::AND | Symbol::OR => {
+                let parts: Args = args.iter().map(|&part| self.normal_form(part, positive)).collect();
+                self.terms.apply(head.under_sign(positive), &parts)
+            }
+            Symbol::IMPLIES => self.join(Symbol::OR.under_sign(positive), &args, [!positive, positive]),
+            Symbol::IFF => {
+                let halves = [self.join(Symbol::OR, &args, [false, positive]), self.join(Symbol::OR, &args, [true, !positive])];
+                self.terms.apply(Symbol::AND, &halves)
+            }
+            Symbol::FORALL | Symbol::EXISTS => {
+                let body = args.len() - 1;
+                args[body] = self.normal_form(args[body], positive);
+                self.terms.apply(head.under_sign(positive), &args)
+            }
+            _ if positive => formula,
+            _ => self.terms.not(formula),
+        });
+        self.normal_forms.insert((formula, positive), result);
+        result
+    }
+
+    fn join(&mut self, connective: Symbol, parts: &[Term], signs: [bool; 2]) -> Term {
+        let parts = [self.normal_form(parts[0], signs[0]), self.normal_form(parts[1], signs[1])];
+        self.terms.apply(connective, &parts)
+    }
+}
+
+struct Order<'a> {
+    terms: &'a Terms,
+    free: &'a mut FreeVariables,
+    known: HashMap<(Term, Term), bool>,
+}
+
+impl Order<'_> {
+    /// True only if `lower` implies `upper` under every assignment. `hint` is the part to try first.
+    fn below(&mut self, lower: Term, upper: Term, hint: usize) -> bool {
+        if lower == upper {
+            return true;
+        }
+        match (self.terms.as_literal(lower), self.terms.as_literal(upper)) {
+            (Some(_), Some(_)) => false,
+            (Some(_), None) if self.terms.head(upper) == Symbol::OR && self.terms.args(upper).contains(&lower) => true,
+            _ => {
+                if let Some(&known) = self.known.get(&(lower, upper)) {
+                    return known;
+                }
+                let result = deep(|| self.decompose(lower, upper, hint));
+                self.known.insert((lower, upper), result);
+                result
+            }
+        }
+    }
+
+    fn decompose(&mut self, lower: Term, upper: Term, hint: usize) -> bool {
+        let terms = self.terms;
+        let (lower_head, upper_head) = (terms.head(lower), terms.head(upper));
+        if lower_head == Symbol::OR {
+            return terms.args(lower).iter().enumerate().all(|(place, &part)| self.below(part, upper, place));
+        }
+        if upper_head == Symbol::AND {
+            return terms.args(upper).iter().enumerate().all(|(place, &part)| self.below(lower, part, place));
+        }
+        if lower_head == Symbol::EXISTS && self.binds_nothing_of(lower, upper) {
+            return self.below(terms.binder(lower).1, upper, hint);
+        }
+        if upper_head == Symbol::FORALL && self.binds_nothing_of(upper, lower) {
+            return self.below(lower, terms.binder(upper).1, hint);
+        }
+        let choices = |formula: Term, junction: Symbol, quantifier: Symbol| {
+            let parts = match terms.head(formula) {
+                head if head == junction => terms.args(formula),
+                head if head == quantifier => &terms.args(formula)[terms.args(formula).len() - 1..],
+                _ => &[],
+            };
+            let (later, first) = parts.split_at(hint.min(parts.len()));
+            first.iter().chain(later).copied()
+        };
+        choices(lower, Symbol::AND, Symbol::FORALL).any(|part| self.below(part, upper, hint))
+            || choices(upper, Symbol::OR, Symbol::EXISTS).any(|part| self.below(lower, part, hint))
+    }
+
+    /// The eigenvariable condition.
+    fn binds_nothing_of(&mut self, quantified: Term, other: Term) -> bool {
+        !self.terms.binder(quantified).0.iter().any(|&variable| self.free.occurs(self.terms, variable, other))
+    }
+}

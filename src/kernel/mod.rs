@@ -1,0 +1,161 @@
+//! The proof checker. Search is untrusted: only what passes [`check`] is reported as proved.
+//!
+//! Every rule keeps one invariant. If the problem's assumptions and negated conjecture have a
+//! model, then the introduced symbols can be interpreted in it so that all steps are true.
+
+mod congruence;
+mod entailment;
+mod introduction;
+mod model;
+mod propagation;
+mod syntax;
+
+pub use model::{CheckedModel, ModelRejection, check_model};
+
+use crate::logic::{Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Step, StepId, Symbol, Term, TermMap, Terms};
+use hashbrown::HashSet;
+
+/// Why the kernel refused a derivation.
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+#[error("step {}: {reason}", step + 1)]
+pub struct Rejection {
+    pub step: usize,
+    pub reason: &'static str,
+}
+
+/// A refutation that the kernel accepted. Only [`check`] makes one.
+#[derive(Clone, Debug)]
+pub struct Proof(Derivation);
+
+impl Proof {
+    pub fn derivation(&self) -> &Derivation {
+        &self.0
+    }
+
+    /// False if the refutation holds without the conjecture, or if there is none.
+    pub fn uses_conjecture(&self) -> bool {
+        self.0.steps.iter().any(|step| matches!(step.rule, Rule::Negate(_)))
+    }
+}
+
+/// Accepts a derivation of falsity from the problem's assumptions and negated conjecture.
+pub fn check(problem: &Problem, derivation: Derivation) -> Result<Proof, Rejection> {
+    let last = derivation.steps.len().saturating_sub(1);
+    let reject = |step| move |reason| Rejection { step, reason };
+    require(derivation.signature.declares_the_same_as(&problem.signature), "the symbols are another problem's")
+        .and(require(!derivation.steps.is_empty(), "there are no steps"))
+        .map_err(reject(0))?;
+    let mut checker = Checker::new(problem, &derivation);
+    for (index, step) in derivation.steps.iter().enumerate() {
+        checker.step(step).map_err(reject(index))?;
+    }
+    let last_step = StepId(last as u32);
+    checker.truth_of(last_step).and(require(derivation.is_falsity(last_step), "the last step is not falsity")).map_err(reject(last))?;
+    Ok(Proof(derivation))
+}
+
+type Verdict<T = ()> = Result<T, &'static str>;
+
+fn require(condition: bool, reason: &'static str) -> Verdict {
+    if condition { Ok(()) } else { Err(reason) }
+}
+
+struct Checker<'a> {
+    problem: &'a Problem,
+    derivation: &'a Derivation,
+    /// A copy of the derivation's terms, to which checking adds.
+    terms: Terms,
+    accepted: usize,
+    /// The symbols of the accepted steps.
+    used_symbols: HashSet<Symbol>,
+    free: FreeVariables,
+    imported: TermMap,
+    normal_forms: entailment::NormalForms,
+}
+
+impl<'a> Checker<'a> {
+    fn new(problem: &'a Problem, derivation: &'a Derivation) -> Self {
+        Self {
+            problem,
+            derivation,
+            terms: derivation.terms.clone(),
+            accepted: 0,
+            used_symbols: HashSet::new(),
+            free: FreeVariables::default(),
+            imported: TermMap::new(),
+            normal_forms: entailment::NormalForms::new(),
+        }
+    }
+
+    fn step(&mut self, step: &Step) -> Verdict {
+        let conclusion = step.formula;
+        let mut syntax = syntax::StepSyntax::default();
+        self.check_syntax(conclusion, Sort::BOOLEAN, &mut syntax)?;
+        match &step.rule {
+            Rule::Input(index) => self.input(*index, conclusion),
+            Rule::Negate(parent) => self.negate(*parent, conclusion),
+            Rule::Define => self.define(conclusion),
+            Rule::Fold { parent, definitions } => self.fold(*parent, definitions, conclusion),
+            Rule::Normalize(parent) => self.normalize(*parent, conclusion),
+            Rule::Skolemize { parent, witnesses } => self.skolemize(*parent, witnesses, conclusion),
+            Rule::Clausify { parent, variables } => self.clausify(*parent, variables, conclusion),
+            Rule::Distinct => self.distinct(conclusion),
+            Rule::Infer { premises, .. } => self.infer(premises, conclusion, &mut syntax),
+        }?;
+        self.used_symbols.extend(syntax.symbols);
+        self.accepted += 1;
+        Ok(())
+    }
+
+    fn earlier(&self, step: StepId) -> Verdict<&'a Step> {
+        self.derivation.steps[..self.accepted].get(step.index()).ok_or("a parent is not an earlier step")
+    }
+
+    fn is_conjecture(&self, step: &Step) -> bool {
+        matches!(step.rule, Rule::Input(index) if self.problem.statements[index].role == Role::Conjecture)
+    }
+
+    /// The formula of an earlier step that may be assumed, which is any but the conjecture.
+    fn truth_of(&self, step: StepId) -> Verdict<Term> {
+        let step = self.earlier(step)?;
+        require(!self.is_conjecture(step), "the conjecture is assumed")?;
+        Ok(step.formula)
+    }
+
+    /// ```text
+    /// ───  F is the problem's statement
+    ///  F
+    /// ```
+    fn input(&mut self, index: usize, conclusion: Term) -> Verdict {
+        let statement = self.problem.statements.get(index).ok_or("the problem has no such statement")?;
+        let formula = self.terms.import(&self.problem.terms, statement.formula, &mut self.imported);
+        require(formula == conclusion, "the formula is not the problem's")
+    }
+
+    /// ```text
+    ///  F
+    /// ────  F is the conjecture, and closed
+    ///  ¬F
+    /// ```
+    fn negate(&mut self, parent: StepId, conclusion: Term) -> Verdict {
+        let parent = self.earlier(parent)?;
+        require(self.is_conjecture(parent), "only the conjecture may be negated")?;
+        require(self.free.of(&self.terms, parent.formula).is_empty(), "the conjecture has a free variable")?;
+        require(self.terms.not(parent.formula) == conclusion, "the formula is not the negated conjecture")
+    }
+
+    /// ```text
+    /// ───────────  "a" and "b" are two distinct objects
+    ///  "a" ≠ "b"
+    /// ```
+    fn distinct(&self, conclusion: Term) -> Verdict {
+        let negative = self.terms.as_literal(conclusion).filter(|literal| !literal.positive);
+        let [left, right] = negative.and_then(|literal| self.terms.sides(literal.atom)).ok_or("not a disequation")?;
+        let is_object = |side: Term| {
+            let symbol = (!side.is_variable()).then(|| self.terms.head(side));
+            let declared = symbol.filter(|&symbol| !self.derivation.signature.is_introduced(symbol));
+            declared.is_some_and(|symbol| self.problem.signature[symbol].origin == Origin::DistinctObject)
+        };
+        require(left != right && is_object(left) && is_object(right), "the sides are not two distinct objects")
+    }
+}

@@ -1,0 +1,124 @@
+//! The model checker: it evaluates the input's own formulas.
+
+use crate::logic::{FreeVariables, Model, Origin, Problem, Role, Symbol, Term, VariableSorts, deep};
+use hashbrown::HashSet;
+
+/// Why the kernel refused a model.
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+pub enum ModelRejection {
+    #[error("{0}")]
+    Malformed(&'static str),
+    #[error("`{0}` has the wrong truth value")]
+    Formula(Box<str>),
+}
+
+/// A model that the kernel accepted. Only [`check_model`] makes one.
+#[derive(Clone, Debug)]
+pub struct CheckedModel(Model);
+
+impl CheckedModel {
+    pub fn model(&self) -> &Model {
+        &self.0
+    }
+}
+
+/// Accepts a model in which the assumptions are true and the conjecture is false.
+pub fn check_model(problem: &Problem, model: Model) -> Result<CheckedModel, ModelRejection> {
+    check_tables(problem, &model).map_err(ModelRejection::Malformed)?;
+    let mut free = FreeVariables::default();
+    for statement in &problem.statements {
+        let sorts = problem.terms.variable_sorts(&problem.signature, [statement.formula]);
+        let mut evaluation = Evaluation { problem, model: &model, sorts, values: Vec::new() };
+        let holds = evaluation.quantified(&free.of(&problem.terms, statement.formula), statement.formula, true);
+        if holds != Some(statement.role != Role::Conjecture) {
+            return Err(ModelRejection::Formula(statement.name.clone()));
+        }
+    }
+    Ok(CheckedModel(model))
+}
+
+fn check_tables(problem: &Problem, model: &Model) -> super::Verdict {
+    let (signature, require) = (&problem.signature, super::require);
+    require(model.sizes.len() == signature.sort_count() && !model.sizes.contains(&0), "a sort has no elements")?;
+    require(model.tables.len() == signature.count(), "a symbol has no table")?;
+    require(problem.datatypes.is_empty(), "models of datatypes are not checked")?;
+    let mut taken = HashSet::new();
+    for (symbol, table) in signature.symbols().zip(&model.tables) {
+        let info = &signature[symbol];
+        require(table.len() == model.rows(signature, symbol), "a table has the wrong length")?;
+        require(table.iter().all(|&value| value < model.size(info.result)), "a value is outside its sort")?;
+        let is_unique = matches!(info.origin, Origin::DistinctObject | Origin::Numeral);
+        require(!is_unique || taken.insert(table[0]), "two distinct objects or numerals are equal")?;
+    }
+    Ok(())
+}
+
+/// Evaluates in three-valued logic, so that a partial assignment can settle a quantifier early.
+struct Evaluation<'a> {
+    problem: &'a Problem,
+    model: &'a Model,
+    sorts: VariableSorts,
+    /// By variable.
+    values: Vec<Option<u32>>,
+}
+
+impl Evaluation<'_> {
+    /// With `enters`, quantifiers are evaluated; without, they are unknown.
+    fn formula(&mut self, formula: Term, enters: bool) -> Option<bool> {
+        let terms = &self.problem.terms;
+        let (head, args) = (terms.head(formula), terms.args(formula));
+        deep(|| match head {
+            Symbol::NOT => self.formula(args[0], enters).map(|value| !value),
+            Symbol::AND | Symbol::OR => junction(head == Symbol::AND, args.iter().map(|&arg| self.formula(arg, enters))),
+            Symbol::IMPLIES => junction(false, [false, true].into_iter().zip(args).map(|(sign, &arg)| Some(self.formula(arg, enters)? == sign))),
+            Symbol::IFF => Some(self.formula(args[0], enters)? == self.formula(args[1], enters)?),
+            Symbol::FORALL | Symbol::EXISTS => {
+                let (variables, body) = terms.binder(formula);
+                if enters { self.quantified(variables, body, head == Symbol::FORALL) } else { None }
+            }
+            _ if head.is_equality() => Some(self.term(args[0])? == self.term(args[1])?),
+            _ => Some(self.term(formula)? == 1),
+        })
+    }
+
+    fn quantified(&mut self, variables: &[Term], body: Term, is_universal: bool) -> Option<bool> {
+        let Some((&variable, others)) = variables.split_first() else { return self.formula(body, true) };
+        if let Some(settled) = self.formula(body, false) {
+            return Some(settled);
+        }
+        self.values.resize(self.values.len().max(variable.index() + 1), None);
+        let elements = 0..self.model.size(self.sorts.of(variable));
+        let cases = elements.map(|element| {
+            self.values[variable.index()] = Some(element);
+            deep(|| self.quantified(others, body, is_universal))
+        });
+        let result = junction(is_universal, cases);
+        // The reader gives each quantifier variables of its own, so there is no outer value to restore.
+        self.values[variable.index()] = None;
+        result
+    }
+
+    fn term(&self, term: Term) -> Option<u32> {
+        if term.is_variable() {
+            return *self.values.get(term.index())?;
+        }
+        let (head, mut row) = (self.problem.terms.head(term), 0);
+        for (&arg, &sort) in self.problem.terms.args(term).iter().zip(&self.problem.signature[head].args) {
+            row = row * self.model.size(sort) as usize + deep(|| self.term(arg))? as usize;
+        }
+        Some(self.model.tables[head.index()][row])
+    }
+}
+
+/// The conjunction of the values, or else their disjunction.
+fn junction(is_conjunction: bool, values: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(is_conjunction);
+    for value in values {
+        match value {
+            Some(value) if value != is_conjunction => return Some(value),
+            Some(_) => (),
+            None => result = None,
+        }
+    }
+    result
+}

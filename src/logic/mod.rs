@@ -1,0 +1,23 @@
+//! Symbols, terms, formulas, problems and derivations: the vocabulary of every other module.
+
+mod clause;
+mod derivation;
+mod formula;
+mod model;
+mod problem;
+mod symbol;
+mod term;
+
+pub use clause::{Clause, Literal};
+pub use derivation::{Derivation, Graft, Inference, Premise, Rule, Step, StepId};
+pub use formula::{FreeVariables, VariableSorts};
+pub use model::Model;
+pub use problem::{Datatype, Format, Problem, Role, Statement};
+pub use symbol::{Origin, Signature, Sort, Symbol, SymbolInfo};
+pub use term::{Args, Term, TermMap, Terms};
+
+/// Runs one level of a recursion over input-sized data, on a new stack segment if this one is low.
+#[inline]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

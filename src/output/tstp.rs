@@ -1,0 +1,91 @@
+//! Refutations in TSTP, as the verifier GDV wants them.
+
+use super::formula::{Printer, write_declarations};
+use super::names::{Names, label, quoted};
+use crate::logic::{Derivation, Inference, Problem, Role, Rule, StepId, Term, TermMap, Terms};
+use std::io::{Result, Write};
+
+pub(super) fn rule_name(rule: &Rule) -> &'static str {
+    match rule {
+        Rule::Input(_) => "input",
+        Rule::Negate(_) => "negate_conjecture",
+        Rule::Define => "definition",
+        Rule::Fold { .. } => "fold_definitions",
+        Rule::Normalize(_) => "normalize",
+        Rule::Skolemize { .. } => "skolemize",
+        Rule::Clausify { .. } => "clausify",
+        Rule::Distinct => "distinct_objects",
+        Rule::Infer { inference, .. } => match inference {
+            Inference::Simplification => "simplification",
+            Inference::EqualityAxiom => "equality",
+            Inference::Extension => "extension",
+            Inference::Resolution => "resolution",
+            Inference::Factoring => "factoring",
+            Inference::Superposition => "superposition",
+            Inference::EqualityResolution => "equality_resolution",
+            Inference::EqualityFactoring => "equality_factoring",
+            Inference::Splitting => "splitting",
+            Inference::Propagation => "propagation",
+        },
+    }
+}
+
+pub(super) fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Axiom => "axiom",
+        Role::Hypothesis => "hypothesis",
+        Role::NegatedConjecture => "negated_conjecture",
+        Role::Conjecture => "conjecture",
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivation) -> Result<()> {
+    let (names, mut terms) = (Names::of(derivation), derivation.terms.clone());
+    write_declarations(out, &names)?;
+    for (number, step) in (1..).zip(&derivation.steps) {
+        let parents: Vec<String> = step.rule.parents().iter().map(|parent| format!("f{}", parent.0 + 1)).collect();
+        let inference = |status| format!("inference({}, [status({status})], [{}])", rule_name(&step.rule), parents.join(", "));
+        let (role, source) = match &step.rule {
+            Rule::Input(index) => {
+                let statement = &problem.statements[*index];
+                (role_name(statement.role), format!("file({}, {})", quoted(&statement.file, '\''), label(&statement.name)))
+            }
+            Rule::Negate(_) => ("negated_conjecture", inference("cth")),
+            Rule::Define => {
+                let symbol = names.tptp(terms.head(terms.args(step.formula)[0]));
+                ("definition", format!("introduced(definition, [new_symbols(definition, [{symbol}])], [])"))
+            }
+            Rule::Skolemize { parent, witnesses } => {
+                write_skolemization(out, &mut terms, &names, (*parent, derivation.formula(*parent)), witnesses, number)?;
+                continue;
+            }
+            _ if parents.is_empty() => ("plain", "introduced(tautology, [], [])".into()),
+            _ => ("plain", inference("thm")),
+        };
+        let may_be_clause = !matches!(role, "conjecture" | "definition") && !matches!(step.rule, Rule::Negate(_));
+        let (language, formula) = Printer { terms: &terms, names: &names, is_informal: false }.statement(step.formula, may_be_clause);
+        writeln!(out, "{language}(f{number}, {role}, {formula}, {source}).")?;
+    }
+    Ok(())
+}
+
+/// One line for each variable, because GDV reads only one new symbol in a step.
+fn write_skolemization(out: &mut dyn Write, terms: &mut Terms, names: &Names, (parent, mut formula): (StepId, Term), witnesses: &[Term], number: usize) -> Result<()> {
+    let mut parent = format!("f{}", parent.0 + 1);
+    for (done, &witness) in (1..).zip(witnesses) {
+        let mut replaced = None;
+        formula = terms.replace_existentials(formula, &mut TermMap::new(), &mut |_, _, variable, _| {
+            replaced.is_none().then(|| {
+                replaced = Some(variable);
+                witness
+            })
+        });
+        let name = if done == witnesses.len() { format!("f{number}") } else { format!("f{number}_{done}") };
+        let printer = Printer { terms, names, is_informal: false };
+        let ((language, shown), symbol) = (printer.statement(formula, false), names.tptp(terms.head(witness)));
+        let binding = format!("skolemize({}, {})", printer.show(replaced.unwrap_or(witness)), printer.show(witness));
+        writeln!(out, "{language}({name}, plain, {shown}, inference(skolemize, [status(esa), new_symbols(skolem, [{symbol}]), {binding}], [{parent}])).")?;
+        parent = name;
+    }
+    Ok(())
+}

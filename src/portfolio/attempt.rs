@@ -1,0 +1,74 @@
+//! From a strategy to its engine, and from what the engine finds to a checked answer.
+
+use super::delta::Delta;
+use super::{EngineKind, Evidence, Strategy};
+use crate::ground::{ModelFinder, Pool};
+use crate::kernel;
+use crate::logic::Problem;
+use crate::prepare::{Preparation, Relevance, prepare};
+use crate::saturate::Saturation;
+use crate::search::{ClauseSet, Engine, Progress};
+use crate::tableau::{Sat, Tableau};
+use hashbrown::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// What strategies with the same preparation share.
+#[derive(Default)]
+struct Prepared {
+    set: OnceLock<Arc<ClauseSet>>,
+    pool: OnceLock<Pool>,
+}
+
+/// Makes the engines for one problem. Each distinct preparation is done once.
+pub struct Workshop {
+    problem: Arc<Problem>,
+    relevance: OnceLock<Relevance>,
+    prepared: Mutex<HashMap<(Vec<u32>, Preparation), Arc<Prepared>>>,
+}
+
+impl Workshop {
+    pub fn new(problem: Arc<Problem>) -> Self {
+        Self { problem, relevance: OnceLock::new(), prepared: Mutex::default() }
+    }
+
+    /// An engine that can hope for `horizon` work, or else what is known with no search.
+    pub fn engine(&self, strategy: &Strategy, horizon: u64) -> Result<Box<dyn Engine>, Box<Progress>> {
+        let problem = &*self.problem;
+        let selected = match strategy.preparation.sine {
+            0 => (0..problem.statements.len() as u32).collect(),
+            _ => self.relevance.get_or_init(|| Relevance::new(problem)).select(&strategy.preparation),
+        };
+        let preparation = Preparation { sine: 0, sine_depth: 0, ..strategy.preparation };
+        let key = (selected.clone(), preparation.clone());
+        let prepared = self.prepared.lock().expect("no thread panics with the lock").entry(key).or_default().clone();
+        let set = prepared.set.get_or_init(|| Arc::new(prepare(problem, &selected, &preparation)));
+        if let Some(refutation) = set.refutation() {
+            return Err(Progress::Refuted(refutation).into());
+        }
+        let uses_pool = strategy.tableau.pool && strategy.tableau.sat != Sat::None;
+        let pool = uses_pool.then(|| prepared.pool.get_or_init(|| Pool::new(&set.derivation)).join());
+        let gives_up = || Box::new(Progress::Exhausted { complete: false });
+        Ok(match strategy.engine {
+            EngineKind::Tableau => Box::new(Tableau::new((**set).clone(), &strategy.tableau, &strategy.grounding, pool)),
+            EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, pool, horizon)),
+            EngineKind::Saturation => Box::new(Saturation::new((**set).clone(), &strategy.saturation, horizon)),
+            EngineKind::Model if !problem.datatypes.is_empty() => return Err(gives_up()),
+            EngineKind::Model => Box::new(ModelFinder::new(set, &strategy.model).ok_or_else(gives_up)?),
+        })
+    }
+
+    /// Frees the preparations that no engine holds on to.
+    pub fn forget(&self) {
+        self.prepared.lock().expect("no thread panics with the lock").clear();
+    }
+
+    /// The answer that a search has come to, if any. An error is the kernel's reason for rejecting its evidence.
+    pub fn check(&self, progress: Progress) -> Result<Option<Evidence>, String> {
+        Ok(match progress {
+            Progress::Paused | Progress::Exhausted { complete: false } => None,
+            Progress::Exhausted { complete: true } => Some(Evidence::Exhaustion),
+            Progress::Refuted(derivation) => Some(Evidence::Proof(kernel::check(&self.problem, derivation).map_err(|why| why.to_string())?)),
+            Progress::Modelled(model) => Some(Evidence::Model(kernel::check_model(&self.problem, model).map_err(|why| why.to_string())?)),
+        })
+    }
+}

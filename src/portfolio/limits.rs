@@ -1,0 +1,80 @@
+//! Waiting under limits of time and memory.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+const POLL: Duration = Duration::from_millis(8);
+
+/// Why work ended with no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Timeout = 1,
+    MemoryOut,
+    User,
+    /// Nothing was left to try.
+    GaveUp,
+}
+
+/// Ends work early, from another thread or from a signal handler. Clones share their state.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicUsize>);
+
+impl Interrupt {
+    pub fn cancel(&self) {
+        self.0.store(Stop::User as usize, Ordering::Relaxed);
+    }
+
+    /// From now on, this signal ends work for this reason.
+    pub fn on_signal(&self, signal: std::ffi::c_int, reason: Stop) -> std::io::Result<()> {
+        signal_hook::flag::register_usize(signal, self.0.clone(), reason as usize).map(drop)
+    }
+
+    fn reason(&self) -> Option<Stop> {
+        [Stop::Timeout, Stop::MemoryOut, Stop::User, Stop::GaveUp].into_iter().find(|&reason| reason as usize == self.0.load(Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// Wall-clock time; None is no limit.
+    pub time: Option<Duration>,
+    /// The resident bytes of the whole process; None is three quarters of the machine's or container's memory.
+    pub memory: Option<u64>,
+    pub interrupt: Interrupt,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Some(Duration::from_secs(60)), memory: None, interrupt: Interrupt::default() }
+    }
+}
+
+static MACHINE_MEMORY: LazyLock<u64> = LazyLock::new(|| {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    if total == 0 { u64::MAX } else { total }
+});
+
+impl Limits {
+    /// Waits for a message. `tick` is told now and then what share of the memory is in use.
+    pub fn wait<T>(&self, started: Instant, messages: &Receiver<T>, mut tick: impl FnMut(f64)) -> Result<T, Stop> {
+        loop {
+            let left = self.time.map_or(POLL, |limit| limit.saturating_sub(started.elapsed()));
+            match messages.recv_timeout(left.min(POLL)) {
+                Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Disconnected) => return Err(Stop::GaveUp),
+                Err(RecvTimeoutError::Timeout) if left < POLL => return Err(Stop::Timeout),
+                Err(RecvTimeoutError::Timeout) => self.interrupt.reason().map_or(Ok(()), Err)?,
+            }
+            let resident = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem);
+            let share = resident as f64 / self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3) as f64;
+            if share > 1.0 {
+                return Err(Stop::MemoryOut);
+            }
+            tick(share);
+        }
+    }
+}

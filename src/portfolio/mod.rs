@@ -1,0 +1,19 @@
+//! Strategies, their schedule, and the race between them under limits of time and memory.
+
+mod attempt;
+mod delta;
+mod limits;
+mod prover;
+mod race;
+mod schedule;
+mod strategy;
+mod turns;
+
+pub use attempt::Workshop;
+pub use limits::{Interrupt, Limits, Stop};
+pub use prover::{Evidence, Outcome, Prover, Status};
+pub use schedule::{ProblemClass, named_strategies};
+pub use strategy::{EngineKind, Strategy, StrategyError};
+
+/// About how much [work](crate::search::Engine::run) one core does in a second.
+pub const WORK_PER_SECOND: u64 = 100_000_000;

@@ -1,0 +1,147 @@
+//! The prover, and what it answers.
+
+use super::race::{Race, lock};
+use super::turns::Turns;
+use super::{EngineKind, Limits, ProblemClass, Stop, Strategy, WORK_PER_SECOND, Workshop, schedule};
+use crate::kernel::{CheckedModel, Proof};
+use crate::logic::Problem;
+use crate::search::Counters;
+use std::num::NonZero;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+/// An answer, named as in the SZS ontology.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The conjecture follows.
+    Theorem,
+    /// There is no conjecture, and the input is contradictory.
+    Unsatisfiable,
+    /// The conjecture does not follow.
+    CounterSatisfiable,
+    /// There is no conjecture, and the input has a model.
+    Satisfiable,
+    Undecided(Stop),
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Undecided(reason) => write!(f, "{reason:?}"),
+            decided => write!(f, "{decided:?}"),
+        }
+    }
+}
+
+/// What an answer rests on.
+#[derive(Clone, Debug)]
+pub enum Evidence {
+    Proof(Proof),
+    Model(CheckedModel),
+    /// A complete search ended with no proof. The kernel cannot check that.
+    Exhaustion,
+}
+
+impl Evidence {
+    pub fn status(&self, problem: &Problem) -> Status {
+        match (self, problem.has_conjecture()) {
+            (Self::Proof(_), true) => Status::Theorem,
+            (Self::Proof(_), false) => Status::Unsatisfiable,
+            (_, true) => Status::CounterSatisfiable,
+            (_, false) => Status::Satisfiable,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub status: Status,
+    pub evidence: Option<Evidence>,
+    /// The name of the strategy that answered.
+    pub strategy: Option<String>,
+    pub counters: Counters,
+    /// Preparation included.
+    pub search_time: Duration,
+    pub check_time: Duration,
+    /// Strategies that panicked or whose evidence the kernel rejected. Each is a bug in mep.
+    pub bugs: Vec<String>,
+}
+
+/// The settings of a search. The default is all cores, the default schedule, and 60 seconds.
+#[derive(Clone, Debug, Default)]
+pub struct Prover {
+    pub limits: Limits,
+    /// None is the cores that the process may use.
+    pub threads: Option<NonZero<usize>>,
+    /// If not empty, the schedule has only these engines.
+    pub engines: Vec<EngineKind>,
+    /// If not empty, these run instead of the schedule.
+    pub strategies: Vec<Strategy>,
+    /// Gives up after this much [work](crate::search::Engine::run). On one thread, such a run is repeatable.
+    pub work_limit: Option<u64>,
+}
+
+impl Prover {
+    /// Returns as soon as there is an answer or a limit is reached. The threads then wind down by themselves.
+    pub fn prove(&self, problem: &Arc<Problem>) -> Outcome {
+        self.prove_watched(problem, Instant::now(), |_| ())
+    }
+
+    /// Counts the time from `started`, and now and then calls `watch` with a way to get the counts so far.
+    pub fn prove_watched(&self, problem: &Arc<Problem>, started: Instant, mut watch: impl FnMut(&dyn Fn() -> Counters)) -> Outcome {
+        let search_started = Instant::now();
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let threads = if self.strategies.is_empty() { threads } else { threads.min(self.strategies.len()) };
+        let race = Arc::new(self.race(problem, threads));
+        let (wins, winner) = mpsc::channel();
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build() {
+            Ok(pool) => {
+                let race = race.clone();
+                pool.spawn_broadcast(move |_| race.run(&wins));
+            }
+            Err(error) => {
+                drop(wins);
+                lock(&race.bugs).push(format!("cannot start {threads} threads: {error}"));
+            }
+        }
+        // Freed memory stays with the process, so after each shedding only further growth counts.
+        let mut high_water = 0.6;
+        let result = self.limits.wait(started, &winner, |memory| {
+            if memory > high_water {
+                high_water = memory + 0.02;
+                race.is_short_of_memory.store(true, Relaxed);
+            }
+            watch(&|| lock(&race.turns).counters());
+        });
+        race.is_over.store(true, Relaxed);
+        let status = match &result {
+            Ok(win) => win.evidence.status(problem),
+            Err(Stop::GaveUp) if race.has_shed.load(Relaxed) => Status::Undecided(Stop::MemoryOut),
+            Err(reason) => Status::Undecided(*reason),
+        };
+        let check_time = result.as_ref().map_or(Duration::ZERO, |win| win.checking);
+        let (evidence, strategy) = result.ok().map(|win| (win.evidence, win.strategy)).unzip();
+        let (counters, bugs) = (lock(&race.turns).counters(), std::mem::take(&mut *lock(&race.bugs)));
+        // Freeing the engines takes time that the caller should not wait for.
+        _ = std::thread::Builder::new().spawn(move || drop(race));
+        Outcome { status, evidence, strategy, counters, search_time: search_started.elapsed().saturating_sub(check_time), check_time, bugs }
+    }
+
+    fn race(&self, problem: &Arc<Problem>, threads: usize) -> Race {
+        let engines = if self.engines.is_empty() { &EngineKind::ALL } else { &self.engines[..] };
+        let turns = if self.strategies.is_empty() { Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem))) } else { Turns::of(&self.strategies) };
+        let by_time = self.limits.time.map(|time| (time.as_secs_f64() * WORK_PER_SECOND as f64) as u64);
+        let horizon = self.work_limit.or(by_time).unwrap_or(u64::MAX);
+        Race {
+            workshop: Workshop::new(problem.clone()),
+            turns: turns.into(),
+            horizon: (horizon.saturating_mul(threads as u64), horizon),
+            work_limit: self.work_limit.unwrap_or(u64::MAX),
+            is_over: false.into(),
+            is_short_of_memory: false.into(),
+            has_shed: false.into(),
+            bugs: Default::default(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A strategy is an engine and its options, written `engine:option=value,option=value`.
+
+use crate::ground::{Grounding, ModelOptions};
+use crate::prepare::{Elimination, Preparation, Unfolding};
+use crate::saturate::{LemmaFilter, SaturationOptions, Split};
+use crate::search::{OptionInfo, Options};
+use crate::tableau::TableauOptions;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
+pub enum EngineKind {
+    /// The connection tableau, with its SAT grounding
+    Tableau,
+    /// The tableau, with unit lemmas derived bottom-up
+    Delta,
+    /// Superposition
+    Saturation,
+    /// The finite model finder
+    Model,
+}
+
+impl EngineKind {
+    pub const ALL: [Self; 4] = [Self::Tableau, Self::Delta, Self::Saturation, Self::Model];
+
+    pub fn name(self) -> &'static str {
+        ["tableau", "delta", "saturation", "model"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|engine| engine.name() == name)
+    }
+
+    /// The options that a strategy of this engine takes.
+    pub fn options(self) -> Vec<OptionInfo> {
+        let top_down = || [TableauOptions::describe(), Grounding::describe()].concat();
+        let (own, fixed): (_, &[&str]) = match self {
+            Self::Tableau => (top_down(), &[]),
+            Self::Delta => ([top_down(), LemmaFilter::describe(), SaturationOptions::describe()].concat(), &["split", "components"]),
+            Self::Saturation => (SaturationOptions::describe(), &[]),
+            Self::Model => (ModelOptions::describe(), &["sine", "sine_depth", "unfold", "eliminate", "flatten"]),
+        };
+        Preparation::describe().into_iter().chain(own).filter(|option| !fixed.contains(&option.name)).collect()
+    }
+}
+
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+pub enum StrategyError {
+    #[error("`{0}` is neither a strategy nor an engine; `mep strategies` lists them")]
+    Unknown(String),
+    #[error("the engine has no option `{0}`; `mep strategies --options` lists them")]
+    Option(String),
+    #[error("`{0}` takes values such as {1}")]
+    Value(String, String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    /// Its name in the schedule, or else its text.
+    pub name: String,
+    pub engine: EngineKind,
+    pub(super) text: String,
+    pub(super) preparation: Preparation,
+    pub(super) tableau: TableauOptions,
+    pub(super) grounding: Grounding,
+    pub(super) lemmas: LemmaFilter,
+    pub(super) saturation: SaturationOptions,
+    pub(super) model: ModelOptions,
+}
+
+impl FromStr for Strategy {
+    type Err = StrategyError;
+
+    /// Reads a name from [`named_strategies`](super::named_strategies), or an engine and its options.
+    fn from_str(name: &str) -> Result<Self, StrategyError> {
+        let text = super::named_strategies().find(|&(known, _)| known == name).map_or(name, |(_, text)| text);
+        let (engine, settings) = text.split_once(':').unwrap_or((text, ""));
+        let engine = EngineKind::named(engine).ok_or_else(|| StrategyError::Unknown(engine.into()))?;
+        let mut strategy = Self::new(name, text, engine);
+        let known = engine.options();
+        for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
+            let (option, value) = setting.split_once('=').unwrap_or((setting, "true"));
+            let info = known.iter().find(|info| info.name == option).ok_or_else(|| StrategyError::Option(option.into()))?;
+            // Larger numbers help nowhere, and would overflow the engines' arithmetic.
+            if value.parse::<u64>().is_ok_and(|number| number > 100_000) || strategy.set(option, value) != Some(true) {
+                return Err(StrategyError::Value(option.into(), info.values.join(", ")));
+            }
+        }
+        Ok(strategy)
+    }
+}
+
+impl Strategy {
+    fn new(name: &str, text: &str, engine: EngineKind) -> Self {
+        let mut preparation = Preparation::default();
+        if engine == EngineKind::Model {
+            (preparation.unfold, preparation.eliminate) = (Unfolding::None, Elimination::None);
+        }
+        let mut saturation = SaturationOptions::default();
+        if engine == EngineKind::Delta {
+            saturation.split = Split::Never;
+        }
+        let (tableau, grounding, lemmas, model) = Default::default();
+        Self { name: name.into(), engine, text: text.into(), preparation, tableau, grounding, lemmas, saturation, model }
+    }
+
+    fn set(&mut self, option: &str, value: &str) -> Option<bool> {
+        (self.preparation.set(option, value))
+            .or_else(|| self.tableau.set(option, value))
+            .or_else(|| self.grounding.set(option, value))
+            .or_else(|| self.lemmas.set(option, value))
+            .or_else(|| self.saturation.set(option, value))
+            .or_else(|| self.model.set(option, value))
+    }
+
+    /// The engine and the options that differ from their defaults.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A strategy with up to this many options changed at random.
+    pub fn varied(&self, changes: usize, rng: &mut fastrand::Rng) -> Self {
+        let options = self.engine.options();
+        let given = || self.text.split([':', ',']).skip(1).map(|setting| setting.split_once('=').unwrap_or((setting, "true")));
+        let value_of = |option: &OptionInfo| given().filter(|&(name, _)| name == option.name).last().map_or(option.values[0], |(_, value)| value);
+        let mut values: Vec<&str> = options.iter().map(value_of).collect();
+        for _ in 0..changes {
+            let place = rng.usize(..options.len());
+            values[place] = options[place].values[rng.usize(..options[place].values.len())];
+        }
+        let changed = options.iter().zip(values).filter(|(option, value)| *value != option.values[0]);
+        let settings: Vec<String> = changed.map(|(option, value)| format!("{}={value}", option.name)).collect();
+        format!("{}:{}", self.engine.name(), settings.join(",")).parse().expect("each value is one of its option's")
+    }
+}

@@ -1,0 +1,37 @@
+//! DELTA (Schumann, 1994): the unit clauses that bottom-up search has found, as lemmas for a tableau.
+
+use super::Saturation;
+use super::clauses::Status;
+use crate::logic::Graft;
+use crate::search::{ClauseSet, options};
+
+options! {
+    /// Which unit clauses become lemmas.
+    pub struct LemmaFilter {
+        /// The most lemmas; the smallest are taken.
+        lemmas: u32 = [100, 20, 400, 2000],
+        /// The most levels of inference above a lemma.
+        levels: u32 = [20, 2, 4, 8],
+        /// The most symbols in a lemma.
+        lemma_size: u32 = [20, 8, 12, 40],
+        /// The percentage of work that goes into lemmas.
+        bottom_up: u32 = [30, 10, 60, 90],
+    }
+}
+
+impl Saturation {
+    /// The set that the search began with, and the best units so far. None subsumes another.
+    pub fn with_lemmas(&self, input: &ClauseSet, filter: &LemmaFilter) -> ClauseSet {
+        let (terms, common_steps) = (&self.derivation.terms, input.derivation.steps.len());
+        let is_new = |unit: &&super::Kept| unit.status != Status::Unused && unit.step.index() >= common_steps;
+        let mut units: Vec<_> = self.kept.iter().filter(is_new).filter(|unit| unit.literals.len() == 1 && unit.assertions.is_empty()).collect();
+        units.retain(|unit| unit.level <= filter.levels && terms.size(unit.literals[0].atom) <= filter.lemma_size);
+        units.sort_by_key(|unit| (terms.size(unit.literals[0].atom), unit.level));
+        let (mut set, mut graft) = (input.clone(), Graft::sharing(common_steps));
+        for unit in units.into_iter().take(filter.lemmas as usize) {
+            let step = set.derivation.graft(&self.derivation, unit.step, &mut graft);
+            set.clauses.push(set.derivation.clause(step, unit.from_goal && !unit.literals[0].positive));
+        }
+        set
+    }
+}

@@ -1,0 +1,54 @@
+//! What goes into an engine and what comes out.
+
+use crate::logic::{Clause, Derivation, Model};
+
+/// Clauses, and the derivation that leads to them from the input.
+#[derive(Clone, Debug)]
+pub struct ClauseSet {
+    pub derivation: Derivation,
+    pub clauses: Vec<Clause>,
+    /// Whether the problem has a model if the clauses have one.
+    pub complete: bool,
+}
+
+impl ClauseSet {
+    /// The derivation of the empty clause, if that is among the clauses.
+    pub fn refutation(&self) -> Option<Derivation> {
+        let empty = self.clauses.iter().find(|clause| clause.literals.is_empty())?;
+        Some(self.derivation.extract(empty.step))
+    }
+}
+
+#[derive(Debug)]
+pub enum Progress {
+    /// The work is done, and there is more to do.
+    Paused,
+    /// Evidence for the kernel.
+    Refuted(Derivation),
+    Modelled(Model),
+    /// Nothing is left to try. That shows a model only if every step was `complete`.
+    Exhausted { complete: bool },
+}
+
+/// Named counts, for `--stats`.
+pub type Counters = Vec<(&'static str, u64)>;
+
+pub fn add_counters(totals: &mut Counters, more: impl IntoIterator<Item = (&'static str, u64)>) {
+    for (name, count) in more {
+        match totals.iter_mut().find(|total| total.0 == name) {
+            Some(total) => total.1 += count,
+            None => totals.push((name, count)),
+        }
+    }
+}
+
+/// A search that can be continued. It knows no clock, so equal work gives equal results.
+pub trait Engine: Send {
+    /// Searches for about this much work. A unit takes some ten nanoseconds, in any engine.
+    fn run(&mut self, work: u64) -> Progress;
+
+    /// All work so far.
+    fn work(&self) -> u64;
+
+    fn counters(&self) -> Counters;
+}
