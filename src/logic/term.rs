@@ -78,9 +78,8 @@ impl Terms {
     #[inline]
     pub fn apply(&mut self, head: Symbol, args: &[Term]) -> Term {
         let hash = hash(head, args);
-        let same = |&(other_hash, other): &(u32, Term)| {
-            other_hash == hash && self.head(other) == head && self.args(other).iter().eq(args)
-        };
+        let has_args = |own: &[Term]| own.len() == args.len() && own.iter().zip(args).all(|(a, b)| a == b);
+        let same = |&(other_hash, other): &(u32, Term)| other_hash == hash && self.head(other) == head && has_args(self.args(other));
         match self.table.find(widen(hash), same) {
             Some(&(_, term)) => term,
             None => self.insert(head, args, hash),
@@ -146,7 +145,11 @@ impl Terms {
     /// A copy of the arguments, for callers that go on to change the bank.
     #[inline]
     pub fn copy_args(&self, term: Term) -> Args {
-        Args::from_slice(self.args(term))
+        // A copy of fixed length is a few moves, and any other is a call.
+        match self.nodes[term.index()] {
+            Node { arity, args: [a, b, c, d], .. } if arity as usize <= INLINE_ARGS => Args::from_buf_and_len([a, b, c, d, d, d, d, d], arity as usize),
+            _ => Args::from_slice(self.args(term)),
+        }
     }
 
     /// The number of symbols and variables in the term as a tree, saturating.

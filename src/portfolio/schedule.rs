@@ -9,7 +9,7 @@ use crate::logic::{Problem, Symbol};
 const TABLE: &str = include_str!("schedule.txt");
 
 /// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
-const COMPLETE: [(&str, &str); 4] = [("setheo", "tableau:"), ("delta", "delta:units=true,shallow=8"), ("superposition", "saturation:"), ("finite-models", "model:")];
+const COMPLETE: [(&str, &str); 4] = [("setheo", "tableau:"), ("delta", "delta:shallow=8"), ("superposition", "saturation:"), ("finite-models", "model:")];
 const COMPLETE_SLICE: u64 = 2_000_000;
 
 /// Each strategy's name and text.
@@ -32,7 +32,7 @@ impl ProblemClass {
     pub const ALL: [Self; 4] = [Self::NoEquality, Self::UnitEquality, Self::Equality, Self::Large];
 
     pub fn of(problem: &Problem) -> Self {
-        const MANY: usize = 150;
+        const MANY: usize = 300;
         if problem.statements.len() > MANY {
             return Self::Large;
         }

@@ -2,7 +2,7 @@
 
 use crate::ground::{Grounding, ModelOptions};
 use crate::prepare::{Elimination, Preparation, Unfolding};
-use crate::saturate::{LemmaFilter, SaturationOptions, Split};
+use crate::saturate::{LemmaFilter, SaturationOptions};
 use crate::search::{OptionInfo, Options};
 use crate::tableau::TableauOptions;
 use std::str::FromStr;
@@ -35,7 +35,7 @@ impl EngineKind {
         let top_down = || [TableauOptions::describe(), Grounding::describe()].concat();
         let (own, fixed): (_, &[&str]) = match self {
             Self::Tableau => (top_down(), &[]),
-            Self::Delta => ([top_down(), LemmaFilter::describe(), SaturationOptions::describe()].concat(), &["split", "components"]),
+            Self::Delta => ([top_down(), LemmaFilter::describe(), SaturationOptions::describe()].concat(), &["units", "split", "components"]),
             Self::Saturation => (SaturationOptions::describe(), &[]),
             Self::Model => (ModelOptions::describe(), &["sine", "sine_depth", "unfold", "eliminate", "flatten"]),
         };
@@ -96,9 +96,7 @@ impl Strategy {
             (preparation.unfold, preparation.eliminate) = (Unfolding::None, Elimination::None);
         }
         let mut saturation = SaturationOptions::default();
-        if engine == EngineKind::Delta {
-            saturation.split = Split::Never;
-        }
+        saturation.units = engine == EngineKind::Delta;
         let (tableau, grounding, lemmas, model) = Default::default();
         Self { name: name.into(), engine, text: text.into(), preparation, tableau, grounding, lemmas, saturation, model }
     }

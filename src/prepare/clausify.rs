@@ -51,7 +51,7 @@ impl Clausifier<'_> {
             parent = derivation.push(universal, Rule::Skolemize { parent, witnesses: witnesses.into() });
         }
         for literals in distribute(&derivation.terms, universal) {
-            let Some(mut literals) = without_repeats(&derivation.terms, literals) else { continue };
+            let Some(mut literals) = without_repeats(literals, |atom| atom) else { continue };
             let variables = renumber(&mut derivation.terms, literals.iter_mut().map(|literal| &mut literal.atom));
             let (formula, count) = (derivation.terms.clause_formula(&literals), variables.len() as u32);
             let is_parent = formula == derivation.formula(parent);

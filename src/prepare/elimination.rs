@@ -76,7 +76,7 @@ fn resolvents(store: &mut Store, users: &[usize], predicate: Symbol, has_equatio
         }
         (literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum::<u64>() < MAX_RESOLVENT_SIZE).then_some(())?;
         let from_goal = first.0.from_goal || second.0.from_goal;
-        drafts.extend(without_repeats(terms, literals).map(|literals| Draft { literals, premises, from_goal }));
+        drafts.extend(without_repeats(literals, |atom| atom).map(|literals| Draft { literals, premises, from_goal }));
     }
     let before: usize = by_sign.iter().flatten().map(|(clause, _)| clause.literals.len()).sum();
     let after: usize = drafts.iter().map(|draft| draft.literals.len()).sum();

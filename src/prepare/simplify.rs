@@ -18,7 +18,7 @@ pub(super) fn remove_subsumed(store: &mut Store) {
     let mut pending: Vec<usize> = (0..store.slots.len()).rev().collect();
     pending.sort_by_cached_key(|&slot| std::cmp::Reverse(weight(slot)));
     let budget = WORK_PER_CLAUSE * (pending.len() as u64 + 100);
-    while let Some(slot) = pending.pop().filter(|_| index.work + subsumer.work < budget) {
+    while let Some(slot) = pending.pop().filter(|_| index.work + subsumer.work() < budget) {
         let Some(clause) = &store.slots[slot] else { continue };
         let (terms, mut found) = (&store.derivation.terms, None);
         index.find_general(terms, &clause.literals, |other| {

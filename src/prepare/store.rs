@@ -3,6 +3,7 @@
 use crate::logic::{Clause, Derivation, Inference, Literal, Origin, Premise, Rule, Symbol, Term, TermMap, Terms};
 use crate::search::{ClauseSet, grown};
 use hashbrown::HashSet;
+use std::hash::Hash;
 
 pub(super) struct Store {
     pub derivation: Derivation,
@@ -83,7 +84,7 @@ impl Store {
             self.solve_disequations(&mut draft);
         }
         if self.evaluate_equations(&mut draft)
-            && let Some(literals) = without_repeats(&self.derivation.terms, draft.literals)
+            && let Some(literals) = without_repeats(draft.literals, |atom| unordered(&self.derivation.terms, atom))
         {
             let same = original.filter(|original| *original.literals == literals);
             let clause = same.unwrap_or_else(|| Draft { literals, ..draft }.derive(&mut self.derivation, inference));
@@ -124,17 +125,21 @@ impl Store {
     }
 }
 
-/// Each literal once, or None if two are complementary. An equation reads either way round.
-pub(super) fn without_repeats(terms: &Terms, mut literals: Vec<Literal>) -> Option<Vec<Literal>> {
+/// Each literal once, or None if two are complementary. Atoms are the same if they have the same `identity`.
+pub(super) fn without_repeats<Identity: Copy + Eq + Hash>(mut literals: Vec<Literal>, identity: impl Fn(Term) -> Identity) -> Option<Vec<Literal>> {
     let (mut seen, mut is_tautology) = (HashSet::new(), false);
     if literals.len() > 1 {
         literals.retain(|literal| {
-            let atom = terms.sides(literal.atom).map_or([literal.atom; 2], |[left, right]| [left.min(right), left.max(right)]);
-            is_tautology |= seen.contains(&(atom, !literal.positive));
-            seen.insert((atom, literal.positive))
+            is_tautology |= seen.contains(&(identity(literal.atom), !literal.positive));
+            seen.insert((identity(literal.atom), literal.positive))
         });
     }
     (!is_tautology).then_some(literals)
+}
+
+/// The same for an equation and its mirror image.
+fn unordered(terms: &Terms, atom: Term) -> [Term; 3] {
+    terms.sides(atom).map_or([atom; 3], |[left, right]| [left.min(right), left.max(right), Term::NONE])
 }
 
 /// Numbers the variables by first occurrence, and returns what each was before.

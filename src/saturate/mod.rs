@@ -21,7 +21,7 @@ mod symbols;
 mod weights;
 
 pub use lemmas::LemmaFilter;
-pub use options::{SaturationOptions, Split};
+pub use options::SaturationOptions;
 
 use crate::logic::{Derivation, StepId};
 use crate::search::{Bindings, ClauseSet, Counters, DiscriminationTree, Engine, FingerprintIndex, Instantiation, Matcher, Progress, Subsumer, SubsumptionIndex};
@@ -152,7 +152,7 @@ impl Engine for Saturation {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.bindings.work + self.order.work + self.rules.work + self.subsumer.work + self.subsumption.work + self.splitter.work()
+        self.work + self.bindings.work + self.order.work + self.rules.work + self.subsumer.work() + self.matcher.work / 2 + self.subsumption.work + self.splitter.work()
     }
 
     fn counters(&self) -> Counters {

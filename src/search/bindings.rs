@@ -156,7 +156,7 @@ impl Bindings {
         terms.head(new.term) == terms.head(goal.term) && pairs.all(|(&a, &b)| self.unify_new(terms, new.with(a), goal.with(b), seen))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unify_pair(&mut self, terms: &Terms, one: Scoped, other: Scoped) -> bool {
         let (one, other) = (self.resolve(one), self.resolve(other));
         match (one.term.is_variable(), other.term.is_variable()) {
@@ -216,7 +216,7 @@ impl Bindings {
         self.pair_difference(terms, one, other)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pair_difference(&mut self, terms: &Terms, one: Scoped, other: Scoped) -> Difference {
         let (one, other) = (self.resolve(one), self.resolve(other));
         match (one.term.is_variable(), other.term.is_variable()) {
@@ -236,9 +236,13 @@ impl Bindings {
             return Difference::Clash;
         }
         let args = |this: &mut Self| {
-            let pairs = terms.args(one.term).iter().zip(terms.args(other.term));
-            let mut differences = pairs.map(|(&a, &b)| this.pair_difference(terms, one.with(a), other.with(b)));
-            differences.find(|&difference| difference != Difference::Identical).unwrap_or(Difference::Identical)
+            for (&a, &b) in terms.args(one.term).iter().zip(terms.args(other.term)) {
+                match this.pair_difference(terms, one.with(a), other.with(b)) {
+                    Difference::Identical => (),
+                    difference => return difference,
+                }
+            }
+            Difference::Identical
         };
         if self.pairs.is_short() {
             args(self)

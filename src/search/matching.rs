@@ -7,6 +7,8 @@ use crate::logic::{Term, Terms};
 pub struct Matcher {
     values: Vec<Term>,
     trail: Vec<u32>,
+    /// The number of applications visited.
+    pub work: u64,
 }
 
 impl Matcher {
@@ -41,6 +43,7 @@ impl Matcher {
     }
 
     fn extend_applications(&mut self, terms: &Terms, pattern: Term, target: Term) -> bool {
+        self.work += 1;
         let size = terms.size(pattern);
         let mut pairs = terms.args(pattern).iter().zip(terms.args(target));
         terms.head(pattern) == terms.head(target)

@@ -30,7 +30,7 @@ struct Candidate {
 pub struct Subsumer {
     /// After a success, the instance of the general clause.
     pub matcher: Matcher,
-    pub work: u64,
+    steps: u64,
     candidates: Vec<Candidate>,
     /// Each general literal's candidates.
     ranges: Vec<std::ops::Range<usize>>,
@@ -38,6 +38,10 @@ pub struct Subsumer {
 }
 
 impl Subsumer {
+    pub fn work(&self) -> u64 {
+        self.steps + self.matcher.work / 2
+    }
+
     pub fn test(&mut self, terms: &Terms, general: &[Literal], specific: &[Literal]) -> Option<Redundancy> {
         if general.len() > specific.len() || specific.len() > MAX_LITERALS {
             return None;
@@ -56,7 +60,7 @@ impl Subsumer {
             self.ranges.push(start..self.candidates.len());
         }
         self.ranges.sort_unstable_by_key(ExactSizeIterator::len);
-        self.deadline = self.work + MAX_STEPS;
+        self.deadline = self.work() + MAX_STEPS;
         let subsumed = if complements_needed == 0 { self.search(terms, specific, 0, 0, false) } else { None };
         let may_strengthen = || self.candidates.iter().any(|candidate| candidate.complement);
         if subsumed.is_none() && may_strengthen() { self.search(terms, specific, 0, 0, true) } else { subsumed }
@@ -64,10 +68,10 @@ impl Subsumer {
 
     fn collect_candidates(&mut self, terms: &Terms, pattern: Literal, specific: &[Literal]) {
         let head = terms.head(pattern.atom);
-        self.work += 1;
+        self.steps += 1;
         for (target, literal) in specific.iter().enumerate().filter(|(_, literal)| terms.head(literal.atom) == head) {
             for swapped in [false, true].into_iter().take(1 + usize::from(head.is_equality())) {
-                self.work += 1;
+                self.steps += 1;
                 if self.matcher.extend_atoms(terms, pattern.atom, literal.atom, swapped) {
                     let complement = literal.positive != pattern.positive;
                     self.candidates.push(Candidate { pattern: pattern.atom, target, swapped, complement });
@@ -82,10 +86,10 @@ impl Subsumer {
         let mark = self.matcher.mark();
         for place in range {
             let Candidate { pattern, target, swapped, complement } = self.candidates[place];
-            if used >> target & 1 == 1 || complement && !may_resolve || self.work > self.deadline {
+            if used >> target & 1 == 1 || complement && !may_resolve || self.work() > self.deadline {
                 continue;
             }
-            self.work += 1;
+            self.steps += 1;
             if self.matcher.extend_atoms(terms, pattern, specific[target].atom, swapped)
                 && let Some(found) = self.search(terms, specific, depth + 1, used | 1 << target, may_resolve && !complement)
             {

@@ -113,6 +113,7 @@ impl Constraints {
         if term.term.is_variable() {
             return Difference::Until(term.slot() as u32, term.slot() as u32);
         }
+        bindings.work += 1;
         if terms.head(term.term) != terms.head(pattern) {
             return Difference::Clash;
         }

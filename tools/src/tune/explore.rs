@@ -1,0 +1,69 @@
+//! Local search. A candidate is a variation of a scheduled strategy, tried on the problems that the
+//! schedule solves late or never, and dropped as soon as it falls behind.
+
+use crate::cover::Schedule;
+use crate::results::Results;
+use fastrand::Rng;
+use mep::portfolio::{EngineKind, ProblemClass, Strategy};
+
+/// A problem that the schedule solves within this many times a candidate's work is not worth the candidate's while.
+const EASY: u64 = 6;
+
+fn candidate(results: &Results, schedule: &Schedule, engines: &[EngineKind], rng: &mut Rng) -> Strategy {
+    let mut member = || {
+        // Early slices are drawn more often: they solve more.
+        let place = (rng.f64().powi(2) * schedule.slices.len() as f64) as usize;
+        schedule.slices.get(place).map(|slice| &results.records[slice.0].strategy)
+    };
+    match (member(), member(), rng.u32(..10)) {
+        (Some(one), Some(other), 0..3) if one.engine == other.engine && one.text() != other.text() => {
+            let settings = [one, other].map(|parent| parent.text().split([':', ',']).skip(1)).into_iter().flatten();
+            let mixed: Vec<&str> = settings.filter(|_| rng.u32(..5) < 3).collect();
+            format!("{}:{}", one.engine.name(), mixed.join(",")).parse::<Strategy>().map_or_else(|_| one.clone(), |child| child.varied(2, rng))
+        }
+        (Some(parent), _, 0..8) => parent.varied(rng.usize(3..12), rng),
+        _ => {
+            let others: Vec<_> = results.records.iter().filter(|record| engines.contains(&record.strategy.engine) && record.runs.len() > 150).collect();
+            let plain = engines[rng.usize(..engines.len())].name().parse().expect("an engine is a strategy");
+            rng.choice(others).map_or(&plain, |record| &record.strategy).varied(rng.usize(..20), rng)
+        }
+    }
+}
+
+/// Tries one candidate with this much work for each problem. Returns what it won, of how many tried.
+pub fn step(results: &mut Results, engines: &[EngineKind], class: ProblemClass, work: u64, rng: &mut Rng) -> std::io::Result<(usize, usize, usize)> {
+    let schedule = Schedule::greedy(results, engines, class);
+    let training = (0..results.examples.len()).filter(|&example| results.examples[example].class == class && !results.examples[example].is_held_out);
+    let (mut hard, mut easy, mut unsolved) = (Vec::new(), Vec::new(), Vec::new());
+    let seeks_models = engines.contains(&EngineKind::Model);
+    for example in training.filter(|&example| seeks_models || results.examples[example].has_model != Some(true)) {
+        match schedule.work_to_solve(results, example, 1) {
+            Some(time) if time <= EASY * work => easy.push(example),
+            None if results.records.iter().all(|record| record.solved(example).is_none()) => unsolved.push(example),
+            _ => hard.push(example),
+        }
+    }
+    // Most of what nothing has solved is out of reach, so only some of it is tried.
+    rng.shuffle(&mut unsolved);
+    let (sampled, rest) = unsolved.split_at(unsolved.len().min(hard.len() / 2 + 10));
+    hard.extend(sampled);
+    rng.shuffle(&mut hard);
+    let strategy = candidate(results, &schedule, engines, rng);
+    let (wants_model, is_partial) = (strategy.engine == EngineKind::Model, strategy.text().contains("sine="));
+    let can_answer = |example: &usize| if results.examples[*example].has_model == Some(true) { !is_partial } else { !wants_model };
+    let [hard, rest, easy] = [&hard[..], rest, &easy].map(|examples| Vec::from_iter(examples.iter().copied().filter(can_answer)));
+    let (record, mut tried, mut won) = (results.record(strategy), 0, 0);
+    for batch in hard.chunks(16) {
+        results.run(record, batch, work)?;
+        tried += batch.len();
+        won += batch.iter().filter(|&&example| results.records[record].solved(example).is_some()).count();
+        if (won + 1) * 12 <= tried {
+            return Ok((record, won, tried));
+        }
+    }
+    if won * 8 >= tried {
+        results.run(record, &rest, work)?;
+        results.run(record, &easy, work.min(400_000))?;
+    }
+    Ok((record, won, tried))
+}
