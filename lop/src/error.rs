@@ -28,9 +28,15 @@ impl Error {
         let (span, found, expected) = match error {
             ParseError::User { error } => return error,
             ParseError::InvalidToken { location } => return Self::bad_token(text, location).into(),
-            ParseError::UnrecognizedEof { location, expected } => (location..location, "the end of the file".into(), expected),
-            ParseError::UnrecognizedToken { token: (start, _, end), expected } => (start..end, format!("`{:.40}`", &text[start..end]), expected),
-            ParseError::ExtraToken { token: (start, _, end) } => (start..end, "more text".into(), vec!["the end of the file".into()]),
+            ParseError::UnrecognizedEof { location, expected } => {
+                (location..location, "the end of the file".into(), expected)
+            }
+            ParseError::UnrecognizedToken { token: (start, _, end), expected } => {
+                (start..end, format!("`{:.40}`", &text[start..end]), expected)
+            }
+            ParseError::ExtraToken { token: (start, _, end) } => {
+                (start..end, "more text".into(), vec!["the end of the file".into()])
+            }
         };
         let describe = |token: &String| match token.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(spelling) => format!("`{spelling}`"),

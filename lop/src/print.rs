@@ -12,7 +12,10 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 fn list(f: &mut Formatter, opening: &str, items: &[impl Display], separator: &str) -> Result {
-    items.iter().enumerate().try_for_each(|(place, item)| write!(f, "{}{item}", if place == 0 { opening } else { separator }))
+    items
+        .iter()
+        .enumerate()
+        .try_for_each(|(place, item)| write!(f, "{}{item}", if place == 0 { opening } else { separator }))
 }
 
 impl Display for Clause<'_> {
@@ -58,13 +61,20 @@ impl Display for Term<'_> {
                 list(f, "", elements, ",")?;
                 f.write_str("]")
             }
-            (Shape::Operator(operator @ ("+" | "-" | "*" | "/")), [left, right]) => write!(f, "({left} {operator} {right})"),
+            (Shape::Operator(operator @ ("+" | "-" | "*" | "/")), [left, right]) => {
+                write!(f, "({left} {operator} {right})")
+            }
             (Shape::Operator(relation), [left, right]) => write!(f, "{left} {relation} {right}"),
             (Shape::Operator(operator), operand) => list(f, operator, operand, ""),
             (Shape::Name(name), _) if !is_plain_name(name) => write!(f, "\"{name}\""),
             (Shape::Quoted(name), args) => application(f, format_args!("'{name}'"), args),
             (
-                Shape::Name(name) | Shape::Number(name) | Shape::Variable(name) | Shape::BuiltIn(name) | Shape::Global(name) | Shape::ConstraintVariable(name),
+                Shape::Name(name)
+                | Shape::Number(name)
+                | Shape::Variable(name)
+                | Shape::BuiltIn(name)
+                | Shape::Global(name)
+                | Shape::ConstraintVariable(name),
                 args,
             ) => application(f, name, args),
         })

@@ -63,7 +63,9 @@ pub enum Shape<'a> {
     /// `#Name`, with the hash sign.
     ConstraintVariable(&'a str),
     /// The arguments are the elements, and then the rest if the list is written with a bar.
-    List { has_rest: bool },
+    List {
+        has_rest: bool,
+    },
     /// An infix operator with two arguments, or `-` with one.
     Operator(&'a str),
 }

@@ -26,7 +26,8 @@ impl Clausify {
         };
         let set = prepare(&problem, &Vec::from_iter(0..problem.statements.len() as u32), &Preparation::default());
         let mut out = BufWriter::new(std::io::stdout().lock());
-        let written = mep::output::write_clauses(&mut out, &set.derivation, &set.clauses, self.to.unwrap_or(problem.format));
+        let written =
+            mep::output::write_clauses(&mut out, &set.derivation, &set.clauses, self.to.unwrap_or(problem.format));
         crate::after_writing(0, written.and_then(|()| out.flush()))
     }
 }

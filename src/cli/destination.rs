@@ -14,7 +14,8 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>
         File::create(path).and_then(|file| fill(&file))
     } else {
         path.canonicalize().or_else(|_| std::path::absolute(path)).and_then(|target| {
-            let draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), |draft| File::create_new(draft))?;
+            let draft = tempfile::Builder::new()
+                .make_in(target.parent().unwrap_or(&target), |draft| File::create_new(draft))?;
             fill(draft.as_file())?;
             draft.persist(target).map(drop).map_err(Into::into)
         })

@@ -54,11 +54,15 @@ struct WantedForm(Option<Form>);
 
 fn form_or_none() -> impl TypedValueParser<Value = WantedForm> {
     let forms = Form::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-    PossibleValuesParser::new([PossibleValue::new("none")].into_iter().chain(forms)).map(|name| WantedForm(Form::from_str(&name, false).ok()))
+    PossibleValuesParser::new([PossibleValue::new("none")].into_iter().chain(forms))
+        .map(|name| WantedForm(Form::from_str(&name, false).ok()))
 }
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected a number of seconds, such as 2.5")
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds, such as 2.5")
 }
 
 fn exit_code(status: Status) -> i32 {
@@ -83,28 +87,39 @@ impl Prove {
                 complain(error);
                 return after_writing(REFUSED, written);
             }
-            Err(reason) => return after_writing(exit_code(Status::Undecided(reason)), self.write_status(Status::Undecided(reason))),
+            Err(reason) => {
+                return after_writing(
+                    exit_code(Status::Undecided(reason)),
+                    self.write_status(Status::Undecided(reason)),
+                );
+            }
         };
         let outcome = prove_with_progress(&prover, &problem, started);
         let written = self.write_status(outcome.status);
         for bug in &outcome.bugs {
             complain(format_args!("warning: please report this bug in mep: {bug}"));
         }
-        if matches!(&outcome.evidence, Some(Evidence::Proof(proof)) if outcome.status == Status::Theorem && !proof.uses_conjecture()) {
+        if matches!(&outcome.evidence, Some(Evidence::Proof(proof)) if outcome.status == Status::Theorem && !proof.uses_conjecture())
+        {
             complain("warning: the axioms contradict each other, so the proof does not use the conjecture");
         }
-        let code = after_writing(exit_code(outcome.status), written.and_then(|()| self.write_details(&problem, &outcome)));
+        let code =
+            after_writing(exit_code(outcome.status), written.and_then(|()| self.write_details(&problem, &outcome)));
         std::mem::forget(problem);
         code
     }
 
     fn prover(&self) -> Prover {
         let interrupt = Interrupt::default();
-        for (signal, reason) in [(SIGINT, Stop::User), (SIGTERM, Stop::Timeout), (SIGXCPU, Stop::Timeout), (SIGALRM, Stop::Timeout)] {
+        for (signal, reason) in
+            [(SIGINT, Stop::User), (SIGTERM, Stop::Timeout), (SIGXCPU, Stop::Timeout), (SIGALRM, Stop::Timeout)]
+        {
             interrupt.on_signal(signal, reason).expect("these signals can be caught");
         }
         let time = Some(self.time_limit).filter(|limit| !limit.is_zero());
-        let memory = self.memory_limit.map(|megabytes| if megabytes == 0 { u64::MAX } else { megabytes.saturating_mul(1 << 20) });
+        let memory = self
+            .memory_limit
+            .map(|megabytes| if megabytes == 0 { u64::MAX } else { megabytes.saturating_mul(1 << 20) });
         Prover {
             limits: Limits { time, memory, interrupt },
             threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
@@ -121,7 +136,9 @@ impl Prove {
     fn write_details(&self, problem: &Problem, outcome: &Outcome) -> Result<()> {
         let mut out = BufWriter::new(std::io::stdout().lock());
         let usual_form = if problem.format == Format::Lop { Form::Text } else { Form::Tstp };
-        if let (Some(form), Some(evidence)) = (self.proof.as_ref().map_or(Some(usual_form), |wanted| wanted.0), &outcome.evidence) {
+        if let (Some(form), Some(evidence)) =
+            (self.proof.as_ref().map_or(Some(usual_form), |wanted| wanted.0), &outcome.evidence)
+        {
             self.write_evidence(&mut out, problem, evidence, form)?;
         }
         if self.stats {
@@ -137,7 +154,9 @@ impl Prove {
         let (kind, write): (_, &dyn Fn(&mut dyn Write) -> Result<()>) = match evidence {
             Evidence::Proof(proof) => ("Refutation", &|out| output::write_proof(out, problem, proof, form)),
             Evidence::Model(model) => ("FiniteModel", &|out| output::write_model(out, problem, model, form)),
-            Evidence::Exhaustion => return writeln!(out, "% A complete search ended with no proof. There is no finite model to show."),
+            Evidence::Exhaustion => {
+                return writeln!(out, "% A complete search ended with no proof. There is no finite model to show.");
+            }
         };
         if let Some(path) = &self.output {
             return destination::write_whole(path, write);
@@ -154,9 +173,16 @@ fn prove_with_progress(prover: &Prover, problem: &Arc<Problem>, started: Instant
     let (is_terminal, mut spinner) = (std::io::stderr().is_terminal(), None);
     let outcome = prover.prove_watched(problem, started, |counters| {
         if is_terminal && started.elapsed() > QUIET {
-            let shown = counters().into_iter().filter(|(name, _)| matches!(*name, "strategies" | "inferences" | "generated clauses"));
-            let counts: Vec<String> = shown.map(|(name, count)| format!("{} {name}", indicatif::HumanCount(count))).collect();
-            spinner.get_or_insert_with(ProgressBar::new_spinner).set_message(format!("{:.1} s, {}", started.elapsed().as_secs_f64(), counts.join(", ")));
+            let shown = counters()
+                .into_iter()
+                .filter(|(name, _)| matches!(*name, "strategies" | "inferences" | "generated clauses"));
+            let counts: Vec<String> =
+                shown.map(|(name, count)| format!("{} {name}", indicatif::HumanCount(count))).collect();
+            spinner.get_or_insert_with(ProgressBar::new_spinner).set_message(format!(
+                "{:.1} s, {}",
+                started.elapsed().as_secs_f64(),
+                counts.join(", ")
+            ));
         }
     });
     spinner.iter().for_each(ProgressBar::finish_and_clear);

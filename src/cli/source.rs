@@ -20,7 +20,9 @@ impl Source {
 
     /// The name for SZS lines, which must stay one line each.
     pub fn name(&self) -> String {
-        self.path().and_then(Path::file_stem).map_or("stdin".into(), |stem| stem.to_string_lossy().replace(char::is_control, "_"))
+        self.path()
+            .and_then(Path::file_stem)
+            .map_or("stdin".into(), |stem| stem.to_string_lossy().replace(char::is_control, "_"))
     }
 
     pub fn read(&self) -> Result<Problem, InputError> {

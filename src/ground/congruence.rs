@@ -59,7 +59,12 @@ impl Congruence {
     }
 
     /// Valid clauses over known atoms that the model makes false. `value` is None for what is not a known atom.
-    pub fn violations(&mut self, terms: &mut Terms, value: impl Fn(Term) -> Option<bool>, limit: usize) -> Vec<Vec<Literal>> {
+    pub fn violations(
+        &mut self,
+        terms: &mut Terms,
+        value: impl Fn(Term) -> Option<bool>,
+        limit: usize,
+    ) -> Vec<Vec<Literal>> {
         self.members.drain(..).for_each(|(term, _)| self.places[slot(term)] = 0);
         self.places.resize(self.parents.len(), 0);
         self.signatures.clear();
@@ -159,7 +164,8 @@ impl Congruence {
     fn lemma(&mut self, terms: &Terms, conclusion: &[Literal], mut pairs: Vec<(Term, Term)>) -> Vec<Literal> {
         let (mut literals, mut explained) = (conclusion.to_vec(), HashSet::new());
         while let Some((one, other)) = pairs.pop() {
-            let path = |start| Vec::from_iter(std::iter::successors(Some(start), |&term| Some(self.member(term)?.edge?.0)));
+            let path =
+                |start| Vec::from_iter(std::iter::successors(Some(start), |&term| Some(self.member(term)?.edge?.0)));
             let (mut first, mut second) = (path(one), path(other));
             self.work += 10 + (first.len() + second.len()) as u64;
             while !first.is_empty() && first.last() == second.last() {

@@ -3,7 +3,7 @@
 use super::congruence::Congruence;
 use super::{Lit, Solver};
 use crate::logic::{Args, Clause, Derivation, Inference, Literal, Premise, StepId, Term, Terms};
-use crate::search::{Counters, grown, options};
+use crate::search::{ClauseSet, Counters, grown, options};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault};
@@ -133,10 +133,16 @@ impl Instances {
         let mut clause: SmallVec<[Lit; 8]> = literals.iter().map(|&literal| self.intern(terms, literal)).collect();
         clause.sort_unstable();
         clause.dedup();
-        if clause.windows(2).any(|pair| pair[0] == !pair[1]) || clause.iter().any(|&literal| self.solver.is_fixed(literal)) {
+        if clause.windows(2).any(|pair| pair[0] == !pair[1])
+            || clause.iter().any(|&literal| self.solver.is_fixed(literal))
+        {
             return false;
         }
-        self.entries.push(Entry { step, first_value: self.values.len() as u32, first_literal: self.literals.len() as u32 });
+        self.entries.push(Entry {
+            step,
+            first_value: self.values.len() as u32,
+            first_literal: self.literals.len() as u32,
+        });
         self.values.extend_from_slice(values);
         self.literals.extend_from_slice(&clause);
         self.solver.add_clause(&clause, number);
@@ -194,7 +200,9 @@ impl Instances {
             flipped.push(literal);
             let users = &self.occurrences[(!literal).idx() as usize];
             self.own_work += 4 + 2 * users.len() as u64;
-            broken.extend(users.iter().copied().filter(|&user| !self.clause(user).iter().any(|&literal| self.holds(literal))));
+            broken.extend(
+                users.iter().copied().filter(|&user| !self.clause(user).iter().any(|&literal| self.holds(literal))),
+            );
         }
         true
     }
@@ -203,16 +211,26 @@ impl Instances {
     pub fn value(&self, terms: &mut Terms, literal: Literal) -> Option<(bool, bool)> {
         let Some(atom) = oriented(terms, literal.atom) else { return Some((literal.positive, true)) };
         let variable = (*self.variables.get(atom.index())?)?;
-        Some(match [true, false].into_iter().find(|&value| self.solver.is_fixed(if value { variable } else { !variable })) {
-            Some(value) => (value == literal.positive, true),
-            None => (self.holds(variable) == literal.positive, false),
-        })
+        Some(
+            match [true, false]
+                .into_iter()
+                .find(|&value| self.solver.is_fixed(if value { variable } else { !variable }))
+            {
+                Some(value) => (value == literal.positive, true),
+                None => (self.holds(variable) == literal.positive, false),
+            },
+        )
+    }
+
+    pub fn true_atoms(&self) -> impl Iterator<Item = Term> {
+        self.atoms.iter().zip(&self.model).filter(|&(_, &holds)| holds).map(|(&atom, _)| atom)
     }
 
     /// Whether the model needs the solver or a check, and these have not had their share of `total_work`.
     #[inline]
     pub fn is_due(&self, total_work: u64) -> bool {
-        self.needs_solving() && self.solving_work * 100 <= (total_work - self.solving_work) * u64::from(self.options.effort)
+        self.needs_solving()
+            && self.solving_work * 100 <= (total_work - self.solving_work) * u64::from(self.options.effort)
     }
 
     #[inline]
@@ -256,7 +274,8 @@ impl Instances {
             |_, literal| meaning(literal),
             |derivation, number| {
                 let entry = &self.entries[number as usize];
-                let end = self.entries.get(number as usize + 1).map_or(self.values.len(), |next| next.first_value as usize);
+                let end =
+                    self.entries.get(number as usize + 1).map_or(self.values.len(), |next| next.first_value as usize);
                 let step = entry.step.unwrap_or_else(|| {
                     let literals: Vec<Literal> = self.clause(number).iter().map(|&literal| meaning(literal)).collect();
                     derivation.infer(Inference::EqualityAxiom, &literals, Vec::new())
@@ -281,7 +300,9 @@ fn instantiate(terms: &mut Terms, term: Term, values: &[Term]) -> Term {
         return if term.is_ground() { term } else { values[term.index()] };
     }
     let mut args: Args = terms.copy_args(term);
-    crate::search::descend(terms.size(term), || args.iter_mut().for_each(|arg| *arg = instantiate(terms, *arg, values)));
+    crate::search::descend(terms.size(term), || {
+        args.iter_mut().for_each(|arg| *arg = instantiate(terms, *arg, values))
+    });
     terms.apply(terms.head(term), &args)
 }
 
@@ -292,3 +313,27 @@ fn oriented(terms: &mut Terms, atom: Term) -> Option<Term> {
         _ => Some(atom),
     }
 }
+
+/// A term for each sort. A variable serves as a new constant.
+pub fn anchors(set: &mut ClauseSet, from_goal: bool) -> Vec<Term> {
+    let Derivation { signature, terms, .. } = &mut set.derivation;
+    let mut uses = vec![0_usize; signature.count()];
+    for clause in set.clauses.iter().filter(|clause| from_goal && clause.from_goal) {
+        clause
+            .literals
+            .iter()
+            .for_each(|literal| terms.visit_symbols(literal.atom, |symbol| uses[symbol.index()] += 1));
+    }
+    let mut anchors: Vec<(usize, Term)> =
+        signature.sorts().map(|sort| (0, Term::variable(sort.index() as u32))).collect();
+    for constant in
+        signature.symbols().filter(|&symbol| signature[symbol].is_function() && signature[symbol].args.is_empty())
+    {
+        let best = &mut anchors[signature[constant].result.index()];
+        if uses[constant.index()] > best.0 {
+            *best = (uses[constant.index()], terms.apply(constant, &[]));
+        }
+    }
+    anchors.into_iter().map(|(_, anchor)| anchor).collect()
+}
+

@@ -1,13 +1,15 @@
 //! What runs on a SAT solver.
 
 mod congruence;
+mod herbrand;
 mod instances;
 mod model;
 mod pool;
 mod refutation;
 mod solver;
 
-pub use instances::{Grounding, Instances};
+pub use herbrand::Herbrand;
+pub use instances::{Grounding, Instances, anchors};
 pub use model::{ModelFinder, ModelOptions};
 pub use pool::Pool;
 pub use solver::{Lit, Solver};

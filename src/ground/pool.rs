@@ -56,13 +56,18 @@ impl Pool {
         let shared = &mut *guard;
         for (step, mut values) in self.outgoing.drain(..) {
             let step = shared.derivation.graft(own, step, &mut self.exports.0);
-            values.iter_mut().for_each(|value| *value = shared.derivation.terms.import(&own.terms, *value, &mut self.exports.1));
+            values
+                .iter_mut()
+                .for_each(|value| *value = shared.derivation.terms.import(&own.terms, *value, &mut self.exports.1));
             shared.instances.push((self.member, step, values));
         }
         let unread = shared.instances[self.read..].iter().inspect(|_| self.read += 1);
         for (_, step, values) in unread.filter(|instance| instance.0 != self.member).take(BATCH) {
             let step = own.graft(&shared.derivation, *step, &mut self.imports.0);
-            let values: Vec<Term> = values.iter().map(|&value| own.terms.import(&shared.derivation.terms, value, &mut self.imports.1)).collect();
+            let values: Vec<Term> = values
+                .iter()
+                .map(|&value| own.terms.import(&shared.derivation.terms, value, &mut self.imports.1))
+                .collect();
             let clause = self.clauses.entry(step).or_insert_with(|| own.clause(step, false));
             receive(own, clause, &values);
         }

@@ -132,7 +132,9 @@ impl<'a> Replay<'a> {
             next += 1;
             let mut watches = std::mem::take(&mut self.watches[falsified.idx() as usize]);
             watches.retain_mut(|(clause, blocker)| {
-                conflict.is_some() || self.holds(*blocker) || self.revisit(*clause as usize, falsified, blocker, &mut conflict)
+                conflict.is_some()
+                    || self.holds(*blocker)
+                    || self.revisit(*clause as usize, falsified, blocker, &mut conflict)
             });
             self.watches[falsified.idx() as usize] = watches;
         }
@@ -172,7 +174,11 @@ impl<'a> Replay<'a> {
                 && self.needed_units[variable(unit)]
                 && self.ranges[reason].len() > 1
             {
-                lemmas.push(Lemma { name: Hint::Unit(unit), literals: vec![unit], hints: self.explain(reason, self.trail.len(), Some(unit)) });
+                lemmas.push(Lemma {
+                    name: Hint::Unit(unit),
+                    literals: vec![unit],
+                    hints: self.explain(reason, self.trail.len(), Some(unit)),
+                });
             }
             self.is_true[unit.idx() as usize] = false;
             self.trail.pop();
@@ -211,12 +217,17 @@ impl<'a> Replay<'a> {
             }
         }
         used.iter().for_each(|&variable| self.seen[variable] = false);
-        let mut origins: Vec<_> = used[usize::from(except.is_some())..].iter().map(|&variable| self.origins[variable]).collect();
+        let mut origins: Vec<_> =
+            used[usize::from(except.is_some())..].iter().map(|&variable| self.origins[variable]).collect();
         origins.sort_unstable();
         let mut hints = Vec::new();
         for (place, reason) in origins.into_iter().filter_map(|(place, reason)| Some((place, reason?))) {
             self.needed_units[variable(self.trail[place])] |= place < fixed;
-            hints.push(if place < fixed && self.ranges[reason].len() > 1 { Hint::Unit(self.trail[place]) } else { self.hint(reason) });
+            hints.push(if place < fixed && self.ranges[reason].len() > 1 {
+                Hint::Unit(self.trail[place])
+            } else {
+                self.hint(reason)
+            });
         }
         hints.push(self.hint(clause));
         hints

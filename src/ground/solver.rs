@@ -91,7 +91,10 @@ impl Solver {
     }
 
     pub fn work(&self) -> u64 {
-        self.overhead + 5 * self.inner.num_propagations() + 4 * self.inner.num_decisions() + 10 * self.inner.cb().learnt_literals
+        self.overhead
+            + 5 * self.inner.num_propagations()
+            + 4 * self.inner.num_decisions()
+            + 10 * self.inner.cb().learnt_literals
     }
 
     /// Derives falsity once the solver [`is_refuted`](Self::is_refuted). `translate` gives the meaning of a

@@ -28,7 +28,12 @@ impl Builder {
         let wanted = (name, arity, result, origin);
         self.find(wanted).unwrap_or_else(|| {
             let (signature, hash) = (&mut self.problem.signature, self.hasher.hash_one(wanted));
-            let symbol = signature.declare(SymbolInfo { name: name.into(), args: vec![Sort::INDIVIDUAL; arity].into(), result, origin });
+            let symbol = signature.declare(SymbolInfo {
+                name: name.into(),
+                args: vec![Sort::INDIVIDUAL; arity].into(),
+                result,
+                origin,
+            });
             self.symbols.insert_unique(hash, symbol, |&symbol| self.hasher.hash_one(identity(&signature[symbol])));
             symbol
         })
@@ -36,11 +41,15 @@ impl Builder {
 
     /// Whether [`symbol`](Self::symbol) has made a word of this name and arity.
     pub fn has_symbol(&self, name: &str, arity: usize) -> bool {
-        [Sort::INDIVIDUAL, Sort::BOOLEAN].into_iter().any(|result| self.find((name, arity, result, Origin::Word)).is_some())
+        [Sort::INDIVIDUAL, Sort::BOOLEAN]
+            .into_iter()
+            .any(|result| self.find((name, arity, result, Origin::Word)).is_some())
     }
 
     fn find(&self, wanted: Identity) -> Option<Symbol> {
-        self.symbols.find(self.hasher.hash_one(wanted), |&symbol| identity(&self.problem.signature[symbol]) == wanted).copied()
+        self.symbols
+            .find(self.hasher.hash_one(wanted), |&symbol| identity(&self.problem.signature[symbol]) == wanted)
+            .copied()
     }
 
     pub fn apply(&mut self, name: &str, result: Sort, origin: Origin, args: &[Term]) -> Term {

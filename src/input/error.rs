@@ -51,7 +51,8 @@ impl From<lop::Error> for Flaw {
 
 impl Flaw {
     pub fn locate(self, source: &Source) -> InputError {
-        let snippet = Snippet::source(&source.text).path(&*source.name).annotation(AnnotationKind::Primary.span(self.span));
+        let snippet =
+            Snippet::source(&source.text).path(&*source.name).annotation(AnnotationKind::Primary.span(self.span));
         let report = Renderer::plain().render(&[Level::ERROR.primary_title(&self.cause).element(snippet)]);
         InputError { fault: self.fault, report }
     }

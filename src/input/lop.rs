@@ -15,7 +15,8 @@ pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), Flaw> {
         let mut reader = ClauseReader { builder, variables: HashMap::new(), variable_count: 0 };
         let head = clause.head.iter().map(|literal| (&literal.atom, literal.positive));
         let tail = clause.tail.iter().map(|literal| (&literal.atom, !literal.positive));
-        let literals: Args = head.chain(tail).map(|(atom, positive)| reader.literal(atom, positive)).collect::<Result<_, _>>()?;
+        let literals: Args =
+            head.chain(tail).map(|(atom, positive)| reader.literal(atom, positive)).collect::<Result<_, _>>()?;
         let statement = Statement {
             name: clause.label.map_or_else(|| format!("clause_{}", index + 1).into(), Into::into),
             role: if matches!(clause.form, Form::Goal | Form::Query) { Role::NegatedConjecture } else { Role::Axiom },
@@ -28,7 +29,8 @@ pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), Flaw> {
 }
 
 fn program_feature(term: &lop::Term, feature: &str) -> Flaw {
-    Fault::Inappropriate.at(term.span.clone(), format!("{feature} makes this file a LOP program, and mep reads pure clauses only"))
+    Fault::Inappropriate
+        .at(term.span.clone(), format!("{feature} makes this file a LOP program, and mep reads pure clauses only"))
 }
 
 struct ClauseReader<'a, 'text> {
@@ -46,7 +48,10 @@ impl<'text> ClauseReader<'_, 'text> {
             (Shape::Operator("=" | "!=") | Shape::Name("equal"), 2) => {
                 let sides = self.arguments(atom)?;
                 let problem = &mut self.builder.problem;
-(problem.terms.apply(problem.signature.equality(Sort::INDIVIDUAL), &sides), positive != (atom.shape == Shape::Operator("!=")))
+                (
+                    problem.terms.apply(problem.signature.equality(Sort::INDIVIDUAL), &sides),
+                    positive != (atom.shape == Shape::Operator("!=")),
+                )
             }
             _ => (self.term(atom, Sort::BOOLEAN)?, positive),
         };
@@ -62,12 +67,17 @@ impl<'text> ClauseReader<'_, 'text> {
             (Shape::Variable(name), _) => return Ok(self.variable(name)),
             (Shape::List { has_rest }, _) => return self.list(term, has_rest),
             (Shape::Number(digits), _) => return Ok(self.number("", digits)),
-            (Shape::Operator("-"), &[lop::Term { shape: Shape::Number(digits), .. }]) => return Ok(self.number("-", digits)),
+            (Shape::Operator("-"), &[lop::Term { shape: Shape::Number(digits), .. }]) => {
+                return Ok(self.number("-", digits));
+            }
             (Shape::Name(name), _) => name.into(),
             // In E, the one dialect with single quotes, `'a'` is not `a`.
             (Shape::Quoted(name), _) if lop::is_plain_name(name) => format!("'{name}'").into(),
             (Shape::Quoted(name), _) => unescape(name),
-            (Shape::BuiltIn(name) | Shape::Global(name) | Shape::ConstraintVariable(name) | Shape::Operator(name), _) => {
+            (
+                Shape::BuiltIn(name) | Shape::Global(name) | Shape::ConstraintVariable(name) | Shape::Operator(name),
+                _,
+            ) => {
                 return Err(program_feature(term, &format!("`{name}`")));
             }
         };
@@ -94,6 +104,8 @@ impl<'text> ClauseReader<'_, 'text> {
         let mut elements = self.arguments(list)?;
         let rest = if has_rest { elements.pop() } else { None };
         let rest = rest.unwrap_or_else(|| self.builder.apply("[]", Sort::INDIVIDUAL, Origin::List, &[]));
-        Ok(elements.iter().rfold(rest, |rest, &first| self.builder.apply("[|]", Sort::INDIVIDUAL, Origin::List, &[first, rest])))
+        Ok(elements
+            .iter()
+            .rfold(rest, |rest, &first| self.builder.apply("[|]", Sort::INDIVIDUAL, Origin::List, &[first, rest])))
     }
 }

@@ -28,7 +28,10 @@ impl Source {
     fn read(path: &Path, reader: std::io::Result<impl Read>, bytes_before: u64) -> std::io::Result<Self> {
         let (mut bytes, byte_limit) = (Vec::new(), MAX_BYTES.saturating_sub(bytes_before));
         if reader?.take(byte_limit + 1).read_to_end(&mut bytes)? as u64 > byte_limit {
-            return Err(std::io::Error::other(format!("the problem is larger than the limit of {} MB", MAX_BYTES >> 20)));
+            return Err(std::io::Error::other(format!(
+                "the problem is larger than the limit of {} MB",
+                MAX_BYTES >> 20
+            )));
         }
         // Bytes that are not UTF-8 are harmless in a comment, and the lexers refuse them elsewhere.
         let text = String::from_utf8_lossy(&bytes).into_owned();
@@ -36,7 +39,13 @@ impl Source {
     }
 
     fn format(&self) -> Format {
-        match self.path.extension().map(|extension| extension.to_ascii_lowercase()).as_ref().and_then(|extension| extension.to_str()) {
+        match self
+            .path
+            .extension()
+            .map(|extension| extension.to_ascii_lowercase())
+            .as_ref()
+            .and_then(|extension| extension.to_str())
+        {
             Some("lop") => Format::Lop,
             Some("p" | "ax" | "tptp") => Format::Tptp,
             _ if tptp::starts_a_statement(&self.text) => Format::Tptp,

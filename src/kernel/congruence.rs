@@ -26,7 +26,15 @@ pub(super) struct Congruence<'a> {
 impl<'a> Congruence<'a> {
     pub fn new(terms: &'a Terms, has_equality: bool) -> Self {
         let (nodes, applications) = (HashMap::new(), HashMap::new());
-        Self { terms, has_equality, nodes, parent: vec![FALSE, TRUE], watchers: vec![Vec::new(); 2], applications, pending: Vec::new() }
+        Self {
+            terms,
+            has_equality,
+            nodes,
+            parent: vec![FALSE, TRUE],
+            watchers: vec![Vec::new(); 2],
+            applications,
+            pending: Vec::new(),
+        }
     }
 
     pub fn assume(&mut self, literal: Literal) {
@@ -104,7 +112,8 @@ impl<'a> Congruence<'a> {
     fn close(&mut self) {
         while let Some(term) = self.pending.pop() {
             let (node, head) = (self.nodes[&term], self.terms.head(term));
-            let mut args: SmallVec<[Node; 2]> = self.terms.args(term).iter().map(|arg| self.find(self.nodes[arg])).collect();
+            let mut args: SmallVec<[Node; 2]> =
+                self.terms.args(term).iter().map(|arg| self.find(self.nodes[arg])).collect();
             if head.is_equality() {
                 args.sort_unstable();
                 if args[0] == args[1] {

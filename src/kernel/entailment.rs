@@ -48,7 +48,8 @@ impl Checker<'_> {
             }
             Symbol::IMPLIES => self.join(Symbol::OR.under_sign(positive), &args, [!positive, positive]),
             Symbol::IFF => {
-                let halves = [self.join(Symbol::OR, &args, [false, positive]), self.join(Symbol::OR, &args, [true, !positive])];
+                let halves =
+                    [self.join(Symbol::OR, &args, [false, positive]), self.join(Symbol::OR, &args, [true, !positive])];
                 self.terms.apply(Symbol::AND, &halves)
             }
             Symbol::FORALL | Symbol::EXISTS => {

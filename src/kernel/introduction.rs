@@ -22,7 +22,10 @@ impl Checker<'_> {
     fn introduce(&mut self, term: Term, needed: &[Term]) -> Verdict {
         require(!term.is_variable(), "a variable is not a new symbol")?;
         let (symbol, args) = (self.terms.head(term), self.terms.args(term));
-        require(self.derivation.signature.is_introduced(symbol) && self.used_symbols.insert(symbol), "the symbol is not new")?;
+        require(
+            self.derivation.signature.is_introduced(symbol) && self.used_symbols.insert(symbol),
+            "the symbol is not new",
+        )?;
         let variables: HashSet<Term> = args.iter().copied().filter(|arg| arg.is_variable()).collect();
         require(variables.len() == args.len(), "the new symbol's arguments are not distinct variables")?;
         require(needed.iter().all(|variable| variables.contains(variable)), "the new symbol lacks an argument")
@@ -37,7 +40,10 @@ impl Checker<'_> {
         let (mut bodies, mut done) = (TermMap::new(), TermMap::new());
         for &definition in definitions {
             let step = self.earlier(definition)?;
-            require(step.rule == Rule::Define && self.terms.head(step.formula) == Symbol::IFF, "not a predicate's definition")?;
+            require(
+                step.rule == Rule::Define && self.terms.head(step.formula) == Symbol::IFF,
+                "not a predicate's definition",
+            )?;
             let (name, body) = (self.terms.args(step.formula)[0], self.terms.args(step.formula)[1]);
             let unfolded = self.terms.replace(body, &mut done, &mut |_, part| bodies.get(&part).copied());
             bodies.insert(name, unfolded);
@@ -63,11 +69,14 @@ impl Checker<'_> {
     fn eliminate_existentials(&mut self, formula: Term, scope: &mut Scope) -> Verdict<Term> {
         let head = self.terms.head(formula);
         if self.terms.as_literal(formula).is_some() {
-            return Ok(self.terms.replace(formula, &mut TermMap::new(), &mut |_, part| scope.values.get(&part).copied()));
+            return Ok(self
+                .terms
+                .replace(formula, &mut TermMap::new(), &mut |_, part| scope.values.get(&part).copied()));
         }
         if matches!(head, Symbol::AND | Symbol::OR) {
             let parts = self.terms.copy_args(formula).into_iter();
-            let parts: Args = deep(|| parts.map(|part| self.eliminate_existentials(part, scope)).collect::<Verdict<_>>())?;
+            let parts: Args =
+                deep(|| parts.map(|part| self.eliminate_existentials(part, scope)).collect::<Verdict<_>>())?;
             return Ok(self.terms.apply(head, &parts));
         }
         require(head.is_quantifier(), "the parent is not in negation normal form")?;
@@ -94,7 +103,9 @@ impl Checker<'_> {
     /// The free variables of `formula` once the outer Skolem terms are put in.
     fn universals_of(&mut self, formula: Term, scope: &Scope) -> Vec<Term> {
         let free = self.free.of(&self.terms, formula);
-        let variables_of = |variable| scope.values.get(variable).map_or(std::slice::from_ref(variable), |&value| self.terms.args(value));
+        let variables_of = |variable| {
+            scope.values.get(variable).map_or(std::slice::from_ref(variable), |&value| self.terms.args(value))
+        };
         free.iter().flat_map(variables_of).copied().collect()
     }
 

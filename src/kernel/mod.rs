@@ -12,7 +12,9 @@ mod syntax;
 
 pub use model::{CheckedModel, ModelRejection, check_model};
 
-use crate::logic::{Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Step, StepId, Symbol, Term, TermMap, Terms};
+use crate::logic::{
+    Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Step, StepId, Symbol, Term, TermMap, Terms,
+};
 use hashbrown::HashSet;
 
 /// Why the kernel refused a derivation.
@@ -50,7 +52,10 @@ pub fn check(problem: &Problem, derivation: Derivation) -> Result<Proof, Rejecti
         checker.step(step).map_err(reject(index))?;
     }
     let last_step = StepId(last as u32);
-    checker.truth_of(last_step).and(require(derivation.is_falsity(last_step), "the last step is not falsity")).map_err(reject(last))?;
+    checker
+        .truth_of(last_step)
+        .and(require(derivation.is_falsity(last_step), "the last step is not falsity"))
+        .map_err(reject(last))?;
     Ok(Proof(derivation))
 }
 

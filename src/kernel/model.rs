@@ -69,8 +69,13 @@ impl Evaluation<'_> {
         let (head, args) = (terms.head(formula), terms.args(formula));
         deep(|| match head {
             Symbol::NOT => self.formula(args[0], enters).map(|value| !value),
-            Symbol::AND | Symbol::OR => junction(head == Symbol::AND, args.iter().map(|&arg| self.formula(arg, enters))),
-            Symbol::IMPLIES => junction(false, [false, true].into_iter().zip(args).map(|(sign, &arg)| Some(self.formula(arg, enters)? == sign))),
+            Symbol::AND | Symbol::OR => {
+                junction(head == Symbol::AND, args.iter().map(|&arg| self.formula(arg, enters)))
+            }
+            Symbol::IMPLIES => junction(
+                false,
+                [false, true].into_iter().zip(args).map(|(sign, &arg)| Some(self.formula(arg, enters)? == sign)),
+            ),
             Symbol::IFF => Some(self.formula(args[0], enters)? == self.formula(args[1], enters)?),
             Symbol::FORALL | Symbol::EXISTS => {
                 let (variables, body) = terms.binder(formula);

@@ -20,7 +20,10 @@ impl Checker<'_> {
             return require(known == sort && sort != Sort::BOOLEAN, "a variable has the wrong sort");
         }
         let (signature, head, args) = (&self.derivation.signature, self.terms.head(term), self.terms.args(term));
-        require(head.index() < signature.count() && signature.symbol(head.index()) == head, "a symbol is not in the signature")?;
+        require(
+            head.index() < signature.count() && signature.symbol(head.index()) == head,
+            "a symbol is not in the signature",
+        )?;
         let info = &signature[head];
         require(info.result == sort, "a term has the wrong sort")?;
         if !step.checked.insert(term) {

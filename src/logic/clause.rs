@@ -61,7 +61,9 @@ impl Terms {
     /// The variable and the term of a literal `X != t` in which `t` does not have `X`.
     pub fn solution(&self, literal: Literal) -> Option<(Term, Term)> {
         let [left, right] = self.sides(literal.atom).filter(|_| !literal.positive)?;
-        [(left, right), (right, left)].into_iter().find(|&(variable, value)| variable.is_variable() && !self.contains(value, variable))
+        [(left, right), (right, left)]
+            .into_iter()
+            .find(|&(variable, value)| variable.is_variable() && !self.contains(value, variable))
     }
 
     /// One more than the highest variable number in `literals`.

@@ -48,17 +48,29 @@ pub enum Rule {
     /// Gives a new predicate or function its meaning.
     Define,
     /// Replaces subformulas by the atoms that name them. A definition follows those that it uses.
-    Fold { parent: StepId, definitions: Box<[StepId]> },
+    Fold {
+        parent: StepId,
+        definitions: Box<[StepId]>,
+    },
     /// Negation normal form, truth constants and miniscoping.
     Normalize(StepId),
     /// One Skolem term for each existential variable, from left to right.
-    Skolemize { parent: StepId, witnesses: Box<[Term]> },
+    Skolemize {
+        parent: StepId,
+        witnesses: Box<[Term]>,
+    },
     /// A clause whose variable `n` is the parent's `variables[n]`.
-    Clausify { parent: StepId, variables: Box<[Term]> },
+    Clausify {
+        parent: StepId,
+        variables: Box<[Term]>,
+    },
     /// Two distinct objects are unequal.
     Distinct,
     /// A clause that follows from instances of clauses, by unit propagation and equality.
-    Infer { inference: Inference, premises: Box<[Premise]> },
+    Infer {
+        inference: Inference,
+        premises: Box<[Premise]>,
+    },
 }
 
 impl Rule {

@@ -77,7 +77,8 @@ impl Terms {
         let mut sorts = Vec::new();
         for formula in formulas.into_iter().filter(|_| signature.sort_count() > 1) {
             self.visit(formula, |part| {
-                let places = (!part.is_variable()).then(|| self.args(part).iter().zip(&signature[self.head(part)].args));
+                let places =
+                    (!part.is_variable()).then(|| self.args(part).iter().zip(&signature[self.head(part)].args));
                 for (variable, &sort) in places.into_iter().flatten().filter(|(arg, _)| arg.is_variable()) {
                     sorts.resize(sorts.len().max(variable.index() + 1), Sort::INDIVIDUAL);
                     sorts[variable.index()] = sort;

@@ -19,7 +19,10 @@ impl Model {
     /// The length of a symbol's table, saturating.
     pub fn rows(&self, signature: &Signature, symbol: Symbol) -> usize {
         let is_built_in = symbol.is_connective() || symbol.is_equality();
-        signature[symbol].args.iter().fold(usize::from(!is_built_in), |rows, &sort| rows.saturating_mul(self.size(sort) as usize))
+        signature[symbol]
+            .args
+            .iter()
+            .fold(usize::from(!is_built_in), |rows, &sort| rows.saturating_mul(self.size(sort) as usize))
     }
 
     /// The arguments that a row of a symbol's table is for.

@@ -117,7 +117,12 @@ impl Default for Signature {
     fn default() -> Self {
         let mut signature = Self { declared: Arc::default(), introduced: Vec::new() };
         for name in ["~", "&", "|", "=>", "<=>", "!", "?"] {
-            signature.declare(SymbolInfo { name: name.into(), args: [].into(), result: Sort::BOOLEAN, origin: Origin::Connective });
+            signature.declare(SymbolInfo {
+                name: name.into(),
+                args: [].into(),
+                result: Sort::BOOLEAN,
+                origin: Origin::Connective,
+            });
         }
         signature.declare_sort("$i");
         signature
@@ -134,7 +139,12 @@ impl Signature {
 
     pub fn declare_sort(&mut self, name: &str) -> Sort {
         let sort = Sort(self.sort_count() as u32);
-        let equality = self.declare(SymbolInfo { name: "=".into(), args: [sort; 2].into(), result: Sort::BOOLEAN, origin: Origin::Equality });
+        let equality = self.declare(SymbolInfo {
+            name: "=".into(),
+            args: [sort; 2].into(),
+            result: Sort::BOOLEAN,
+            origin: Origin::Equality,
+        });
         Arc::make_mut(&mut self.declared).sorts.push((name.into(), equality));
         sort
     }

@@ -79,7 +79,9 @@ impl Terms {
     pub fn apply(&mut self, head: Symbol, args: &[Term]) -> Term {
         let hash = hash(head, args);
         let has_args = |own: &[Term]| own.len() == args.len() && own.iter().zip(args).all(|(a, b)| a == b);
-        let same = |&(other_hash, other): &(u32, Term)| other_hash == hash && self.head(other) == head && has_args(self.args(other));
+        let same = |&(other_hash, other): &(u32, Term)| {
+            other_hash == hash && self.head(other) == head && has_args(self.args(other))
+        };
         match self.table.find(widen(hash), same) {
             Some(&(_, term)) => term,
             None => self.insert(head, args, hash),
@@ -88,7 +90,8 @@ impl Terms {
 
     fn insert(&mut self, head: Symbol, args: &[Term], hash: u32) -> Term {
         assert!(self.nodes.len() < GROUND as usize - 1, "the term bank is full");
-        let mut node = Node { head, arity: args.len() as u32, size: 1, variable_mask: 0, args: [Term::NONE; INLINE_ARGS] };
+        let mut node =
+            Node { head, arity: args.len() as u32, size: 1, variable_mask: 0, args: [Term::NONE; INLINE_ARGS] };
         for (place, &arg) in args.iter().enumerate() {
             node.size = node.size.saturating_add(self.size(arg));
             node.variable_mask |= self.variable_mask(arg);
@@ -147,7 +150,9 @@ impl Terms {
     pub fn copy_args(&self, term: Term) -> Args {
         // A copy of fixed length is a few moves, and any other is a call.
         match self.nodes[term.index()] {
-            Node { arity, args: [a, b, c, d], .. } if arity as usize <= INLINE_ARGS => Args::from_buf_and_len([a, b, c, d, d, d, d, d], arity as usize),
+            Node { arity, args: [a, b, c, d], .. } if arity as usize <= INLINE_ARGS => {
+                Args::from_buf_and_len([a, b, c, d, d, d, d, d], arity as usize)
+            }
             _ => Args::from_slice(self.args(term)),
         }
     }
@@ -165,7 +170,12 @@ impl Terms {
     }
 
     /// Rebuilds `term`, putting in what `replace` gives for the outermost subterms that it answers for.
-    pub fn replace(&mut self, term: Term, done: &mut TermMap, replace: &mut impl FnMut(&mut Self, Term) -> Option<Term>) -> Term {
+    pub fn replace(
+        &mut self,
+        term: Term,
+        done: &mut TermMap,
+        replace: &mut impl FnMut(&mut Self, Term) -> Option<Term>,
+    ) -> Term {
         if let Some(result) = replace(self, term) {
             return result;
         }

@@ -15,7 +15,11 @@ pub fn write_clauses(out: &mut dyn Write, derivation: &Derivation, clauses: &[Cl
     let printer = Printer { terms: &derivation.terms, names: &names, is_informal: false };
     for (number, clause) in (1..).zip(clauses) {
         let (language, formula) = printer.statement(derivation.formula(clause.step), true);
-        writeln!(out, "{language}(c{number}, {}, {formula}).", if clause.from_goal { "negated_conjecture" } else { "axiom" })?;
+        writeln!(
+            out,
+            "{language}(c{number}, {}, {formula}).",
+            if clause.from_goal { "negated_conjecture" } else { "axiom" }
+        )?;
     }
     Ok(())
 }
@@ -30,19 +34,46 @@ fn write_lop(out: &mut dyn Write, derivation: &Derivation, names: &Names, clause
         (Origin::DistinctObject, name) => quoted(&format!("\"{name}\""), '\''),
         (Origin::Word, "equal") => "'equal'".into(),
         (_, name) if lop::is_plain_name(name) => name.into(),
-        (_, name) if name.parse::<i128>().is_ok_and(|number| number.to_string() == name) && signature[symbol].args.is_empty() && signature[symbol].is_function() => name.into(),
+        (_, name)
+            if name.parse::<i128>().is_ok_and(|number| number.to_string() == name)
+                && signature[symbol].args.is_empty()
+                && signature[symbol].is_function() =>
+        {
+            name.into()
+        }
         (_, name) => quoted(name, '\''),
     };
-    let variables = (0..clauses.iter().map(|clause| clause.variables as usize).max().unwrap_or(0)).map(|number| variable(number).into_owned());
-    let speller = Speller { terms: &derivation.terms, names, symbols: signature.symbols().map(spelling).collect(), variables: variables.collect() };
+    let variables = (0..clauses.iter().map(|clause| clause.variables as usize).max().unwrap_or(0))
+        .map(|number| variable(number).into_owned());
+    let speller = Speller {
+        terms: &derivation.terms,
+        names,
+        symbols: signature.symbols().map(spelling).collect(),
+        variables: variables.collect(),
+    };
     for clause in clauses {
         let is_goal = clause.from_goal || clause.literals.is_empty();
-        let (head, tail): (Vec<Literal>, Vec<Literal>) = clause.literals.iter().partition(|literal| literal.positive && !is_goal);
+        let (head, tail): (Vec<Literal>, Vec<Literal>) =
+            clause.literals.iter().partition(|literal| literal.positive && !is_goal);
         let written = |literals: Vec<Literal>, sign: bool| {
-            literals.into_iter().map(|literal| lop::Literal { positive: literal.positive == sign, atom: speller.term(literal.atom) }).collect()
+            literals
+                .into_iter()
+                .map(|literal| lop::Literal { positive: literal.positive == sign, atom: speller.term(literal.atom) })
+                .collect()
         };
         let form = if head.is_empty() { lop::Form::Goal } else { lop::Form::Axiom };
-        writeln!(out, "{}", lop::Clause { label: None, form, head: written(head, true), tail: written(tail, false), constraints: Vec::new(), span: 0..0 })?;
+        writeln!(
+            out,
+            "{}",
+            lop::Clause {
+                label: None,
+                form,
+                head: written(head, true),
+                tail: written(tail, false),
+                constraints: Vec::new(),
+                span: 0..0
+            }
+        )?;
     }
     Ok(())
 }

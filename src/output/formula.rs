@@ -23,7 +23,12 @@ pub(super) struct Shown<'a> {
 
 impl<'a> Printer<'a> {
     pub fn show(self, term: Term) -> Shown<'a> {
-        Shown { printer: self, term, sorts: self.terms.variable_sorts(self.names.signature, [term]), closure: Vec::new() }
+        Shown {
+            printer: self,
+            term,
+            sorts: self.terms.variable_sorts(self.names.signature, [term]),
+            closure: Vec::new(),
+        }
     }
 
     /// The language that a formula needs, and the formula as that wants it.
@@ -39,7 +44,11 @@ impl<'a> Printer<'a> {
 
 impl Display for Shown<'_> {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        if self.closure.is_empty() { self.whole(f, self.term) } else { self.quantified(f, "!", &self.closure, self.term) }
+        if self.closure.is_empty() {
+            self.whole(f, self.term)
+        } else {
+            self.quantified(f, "!", &self.closure, self.term)
+        }
     }
 }
 
@@ -51,18 +60,30 @@ impl Shown<'_> {
         let Printer { terms, names, is_informal } = self.printer;
         let (head, args) = (terms.head(term), terms.args(term));
         deep(|| match head {
-            Symbol::AND | Symbol::OR if args.is_empty() => f.write_str(if head == Symbol::AND { "$true" } else { "$false" }),
+            Symbol::AND | Symbol::OR if args.is_empty() => {
+                f.write_str(if head == Symbol::AND { "$true" } else { "$false" })
+            }
             Symbol::NOT => match terms.sides(args[0]) {
                 Some(sides) => self.list(f, &sides, " != ", Self::whole),
                 None => f.write_str("~ ").and_then(|()| self.unit(f, args[0])),
             },
-            Symbol::FORALL | Symbol::EXISTS => self.quantified(f, names.plain(head), terms.binder(term).0, terms.binder(term).1),
+            Symbol::FORALL | Symbol::EXISTS => {
+                self.quantified(f, names.plain(head), terms.binder(term).0, terms.binder(term).1)
+            }
             _ if head.is_connective() => self.list(f, args, &format!(" {} ", names.plain(head)), Self::unit),
             _ if head.is_equality() => self.list(f, args, " = ", Self::whole),
             _ if is_informal && names.signature[head].origin == Origin::List => self.lop_list(f, term),
-            _ if is_informal && args.is_empty() && names.signature[head].origin == Origin::Word && names.plain(head).parse::<i128>().is_ok() => f.write_str(names.plain(head)),
+            _ if is_informal
+                && args.is_empty()
+                && names.signature[head].origin == Origin::Word
+                && names.plain(head).parse::<i128>().is_ok() =>
+            {
+                f.write_str(names.plain(head))
+            }
             _ if args.is_empty() => f.write_str(&names.tptp(head)),
-            _ => write!(f, "{}(", names.tptp(head)).and_then(|()| self.list(f, args, ",", Self::whole)).and_then(|()| f.write_str(")")),
+            _ => write!(f, "{}(", names.tptp(head))
+                .and_then(|()| self.list(f, args, ",", Self::whole))
+                .and_then(|()| f.write_str(")")),
         })
     }
 
@@ -77,8 +98,16 @@ impl Shown<'_> {
         f.write_str(")")
     }
 
-    fn list(&self, f: &mut Formatter, items: &[Term], separator: &str, write: fn(&Self, &mut Formatter, Term) -> Result) -> Result {
-        items.iter().enumerate().try_for_each(|(place, &item)| f.write_str(if place == 0 { "" } else { separator }).and_then(|()| write(self, f, item)))
+    fn list(
+        &self,
+        f: &mut Formatter,
+        items: &[Term],
+        separator: &str,
+        write: fn(&Self, &mut Formatter, Term) -> Result,
+    ) -> Result {
+        items.iter().enumerate().try_for_each(|(place, &item)| {
+            f.write_str(if place == 0 { "" } else { separator }).and_then(|()| write(self, f, item))
+        })
     }
 
     fn quantified(&self, f: &mut Formatter, quantifier: &str, variables: &[Term], body: Term) -> Result {
@@ -98,7 +127,8 @@ impl Shown<'_> {
 
     fn lop_list(&self, f: &mut Formatter, mut rest: Term) -> Result {
         let Printer { terms, names, .. } = self.printer;
-        let (mut elements, is_list) = (Vec::new(), |term: Term| !term.is_variable() && names.signature[terms.head(term)].origin == Origin::List);
+        let (mut elements, is_list) =
+            (Vec::new(), |term: Term| !term.is_variable() && names.signature[terms.head(term)].origin == Origin::List);
         while let Some(&[first, others]) = is_list(rest).then(|| terms.args(rest)) {
             elements.push(first);
             rest = others;
@@ -114,7 +144,11 @@ impl Shown<'_> {
 }
 
 pub(super) fn sort_name(signature: &Signature, sort: Sort) -> std::borrow::Cow<'_, str> {
-    if matches!(sort, Sort::INDIVIDUAL | Sort::BOOLEAN) { signature.sort_name(sort).into() } else { word(signature.sort_name(sort)) }
+    if matches!(sort, Sort::INDIVIDUAL | Sort::BOOLEAN) {
+        signature.sort_name(sort).into()
+    } else {
+        word(signature.sort_name(sort))
+    }
 }
 
 /// For a sorted problem: the declarations of its sorts, and of the symbols that have a name.
@@ -124,7 +158,8 @@ pub(super) fn write_declarations(out: &mut dyn Write, names: &Names) -> std::io:
         writeln!(out, "tff(sort_{}, type, {}: $tType).", sort.index(), sort_name(signature, sort))?;
     }
     let is_declared = |&symbol: &Symbol| {
-        let needs_type = matches!(signature[symbol].origin, Origin::Word | Origin::Subsort | Origin::Skolem | Origin::Definition);
+        let needs_type =
+            matches!(signature[symbol].origin, Origin::Word | Origin::Subsort | Origin::Skolem | Origin::Definition);
         signature.sort_count() > 1 && needs_type && !names.plain(symbol).is_empty()
     };
     for symbol in signature.symbols().filter(is_declared) {
@@ -134,7 +169,13 @@ pub(super) fn write_declarations(out: &mut dyn Write, names: &Names) -> std::io:
             [only] => format!("{only} > "),
             several => format!("({}) > ", several.join(" * ")),
         };
-        writeln!(out, "tff(type_{}, type, {}: {domain}{}).", symbol.index(), names.tptp(symbol), sort_name(signature, signature[symbol].result))?;
+        writeln!(
+            out,
+            "tff(type_{}, type, {}: {domain}{}).",
+            symbol.index(),
+            names.tptp(symbol),
+            sort_name(signature, signature[symbol].result)
+        )?;
     }
     Ok(())
 }

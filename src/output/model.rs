@@ -9,15 +9,24 @@ use std::io::{Result, Write};
 /// By sort: a name for each element that no symbol has. A distinct object names its own.
 fn element_names(names: &Names, model: &Model) -> Vec<Vec<String>> {
     let signature = names.signature;
-    let taken: HashSet<&str> = signature.symbols().map(|symbol| names.plain(symbol)).chain(signature.sorts().map(|sort| signature.sort_name(sort))).collect();
+    let taken: HashSet<&str> = signature
+        .symbols()
+        .map(|symbol| names.plain(symbol))
+        .chain(signature.sorts().map(|sort| signature.sort_name(sort)))
+        .collect();
     let fresh = |sort: Sort, element: u32| {
-        let mut name = if sort == Sort::INDIVIDUAL { format!("e{}", element + 1) } else { format!("{}_{}", signature.sort_name(sort), element + 1) };
+        let mut name = if sort == Sort::INDIVIDUAL {
+            format!("e{}", element + 1)
+        } else {
+            format!("{}_{}", signature.sort_name(sort), element + 1)
+        };
         while taken.contains(&*name) {
             name.push('_');
         }
         word(&name).into_owned()
     };
-    let mut elements: Vec<Vec<String>> = signature.sorts().map(|sort| (0..model.size(sort)).map(|element| fresh(sort, element)).collect()).collect();
+    let mut elements: Vec<Vec<String>> =
+        signature.sorts().map(|sort| (0..model.size(sort)).map(|element| fresh(sort, element)).collect()).collect();
     for object in signature.symbols().filter(|&symbol| signature[symbol].origin == Origin::DistinctObject) {
         elements[0][model.tables[object.index()][0] as usize] = names.tptp(object).into();
     }
@@ -25,7 +34,9 @@ fn element_names(names: &Names, model: &Model) -> Vec<Vec<String>> {
 }
 
 fn interpreted(signature: &Signature) -> impl Iterator<Item = Symbol> {
-    signature.symbols().filter(|&symbol| !matches!(signature[symbol].origin, Origin::Connective | Origin::Equality | Origin::DistinctObject))
+    signature.symbols().filter(|&symbol| {
+        !matches!(signature[symbol].origin, Origin::Connective | Origin::Equality | Origin::DistinctObject)
+    })
 }
 
 /// A symbol applied to the elements of one row of its table.
@@ -40,7 +51,10 @@ pub(super) fn write_tables(out: &mut dyn Write, signature: &Signature, model: &M
     let elements = element_names(&names, model);
     let is_used = |&sort: &Sort| {
         let mut infos = interpreted(signature).map(|symbol| &signature[symbol]);
-        sort != Sort::INDIVIDUAL || signature.sort_count() == 1 || model.size(sort) > 1 || infos.any(|info| info.result == sort || info.args.contains(&sort))
+        sort != Sort::INDIVIDUAL
+            || signature.sort_count() == 1
+            || model.size(sort) > 1
+            || infos.any(|info| info.result == sort || info.args.contains(&sort))
     };
     for sort in signature.sorts().filter(is_used) {
         let name = if signature.sort_count() == 1 { "domain".into() } else { sort_name(signature, sort) };
@@ -48,7 +62,13 @@ pub(super) fn write_tables(out: &mut dyn Write, signature: &Signature, model: &M
     }
     for symbol in interpreted(signature) {
         let (info, table) = (&signature[symbol], &model.tables[symbol.index()]);
-        let value = |row: usize| if info.is_function() { &elements[info.result.index()][table[row] as usize] } else { ["false", "true"][table[row] as usize] };
+        let value = |row: usize| {
+            if info.is_function() {
+                &elements[info.result.index()][table[row] as usize]
+            } else {
+                ["false", "true"][table[row] as usize]
+            }
+        };
         let Some(last) = info.args.last().map(|sort| &elements[sort.index()]) else {
             writeln!(out, "{} = {}", names.tptp(symbol), value(0))?;
             continue;
@@ -86,7 +106,11 @@ pub(super) fn write_tptp(out: &mut dyn Write, signature: &Signature, model: &Mod
     }
     write!(out, "{}(model, interpretation,", if is_sorted { "tff" } else { "fof" })?;
     for (sort, own) in signature.sorts().zip(&elements) {
-        let (opening, declaration) = if sort == Sort::INDIVIDUAL { ('(', String::new()) } else { ('&', format!(":{}", sort_name(signature, sort))) };
+        let (opening, declaration) = if sort == Sort::INDIVIDUAL {
+            ('(', String::new())
+        } else {
+            ('&', format!(":{}", sort_name(signature, sort)))
+        };
         write!(out, "\n    {opening} ! [X{declaration}] : (X = {})", own.join(" | X = "))?;
         for (place, second) in own.iter().enumerate() {
             own[..place].iter().try_for_each(|first| write!(out, "\n    & {first} != {second}"))?;

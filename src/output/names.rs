@@ -12,12 +12,17 @@ pub(super) fn quoted(text: &str, quote: char) -> String {
         _ if next.is_control() => format!(r"\\u{:04x}", u32::from(next)),
         _ => String::from(next),
     };
-    format!("{quote}{}{}{quote}", text.chars().map(escape).collect::<String>(), if text.is_empty() && quote == '\'' { r"\\empty" } else { "" })
+    format!(
+        "{quote}{}{}{quote}",
+        text.chars().map(escape).collect::<String>(),
+        if text.is_empty() && quote == '\'' { r"\\empty" } else { "" }
+    )
 }
 
 /// A name as TPTP's grammar wants it.
 pub(super) fn word(name: &str) -> Cow<'_, str> {
-    let is_plain = name.starts_with(|first: char| first.is_ascii_lowercase()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_plain = name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if is_plain { name.into() } else { quoted(name, '\'').into() }
 }
 
@@ -35,7 +40,10 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     /// Only the introduced symbols that are `used` are numbered.
     pub fn new(signature: &'a Signature, used: impl Fn(Symbol) -> bool) -> Self {
-        let words = signature.symbols().filter(|&symbol| signature[symbol].origin == Origin::Word).map(|symbol| &*signature[symbol].name);
+        let words = signature
+            .symbols()
+            .filter(|&symbol| signature[symbol].origin == Origin::Word)
+            .map(|symbol| &*signature[symbol].name);
         let taken: HashSet<&str> = words.chain(signature.sorts().map(|sort| signature.sort_name(sort))).collect();
         let mut counts = [0_usize; 3];
         let name = |symbol: Symbol| {
@@ -62,7 +70,10 @@ impl<'a> Names<'a> {
     /// For the symbols that the steps of a derivation have.
     pub fn of(derivation: &'a crate::logic::Derivation) -> Self {
         let mut used = vec![false; derivation.signature.count()];
-        derivation.steps.iter().for_each(|step| derivation.terms.visit_symbols(step.formula, |symbol| used[symbol.index()] = true));
+        derivation
+            .steps
+            .iter()
+            .for_each(|step| derivation.terms.visit_symbols(step.formula, |symbol| used[symbol.index()] = true));
         Self::new(&derivation.signature, |symbol| used[symbol.index()])
     }
 

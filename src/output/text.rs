@@ -13,7 +13,11 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
     for (number, step) in (1..).zip(&derivation.steps) {
         let parents: Vec<String> = step.rule.parents().iter().map(|parent| (parent.0 + 1).to_string()).collect();
         let reason = match step.rule {
-            Rule::Input(index) => format!("{} {}", role_name(problem.statements[index].role).replace('_', " "), label(&problem.statements[index].name)),
+            Rule::Input(index) => format!(
+                "{} {}",
+                role_name(problem.statements[index].role).replace('_', " "),
+                label(&problem.statements[index].name)
+            ),
             _ => format!("{} {}", rule_name(&step.rule).replace('_', " "), parents.join(", ")),
         };
         writeln!(out, "{number:width$}. {}   [{}]", printer.show(step.formula), reason.trim_end())?;

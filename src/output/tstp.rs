@@ -44,11 +44,15 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
     write_declarations(out, &names)?;
     for (number, step) in (1..).zip(&derivation.steps) {
         let parents: Vec<String> = step.rule.parents().iter().map(|parent| format!("f{}", parent.0 + 1)).collect();
-        let inference = |status| format!("inference({}, [status({status})], [{}])", rule_name(&step.rule), parents.join(", "));
+        let inference =
+            |status| format!("inference({}, [status({status})], [{}])", rule_name(&step.rule), parents.join(", "));
         let (role, source) = match &step.rule {
             Rule::Input(index) => {
                 let statement = &problem.statements[*index];
-                (role_name(statement.role), format!("file({}, {})", quoted(&statement.file, '\''), label(&statement.name)))
+                (
+                    role_name(statement.role),
+                    format!("file({}, {})", quoted(&statement.file, '\''), label(&statement.name)),
+                )
             }
             Rule::Negate(_) => ("negated_conjecture", inference("cth")),
             Rule::Define => {
@@ -56,21 +60,36 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
                 ("definition", format!("introduced(definition, [new_symbols(definition, [{symbol}])], [])"))
             }
             Rule::Skolemize { parent, witnesses } => {
-                write_skolemization(out, &mut terms, &names, (*parent, derivation.formula(*parent)), witnesses, number)?;
+                write_skolemization(
+                    out,
+                    &mut terms,
+                    &names,
+                    (*parent, derivation.formula(*parent)),
+                    witnesses,
+                    number,
+                )?;
                 continue;
             }
             _ if parents.is_empty() => ("plain", "introduced(tautology, [], [])".into()),
             _ => ("plain", inference("thm")),
         };
         let may_be_clause = !matches!(role, "conjecture" | "definition") && !matches!(step.rule, Rule::Negate(_));
-        let (language, formula) = Printer { terms: &terms, names: &names, is_informal: false }.statement(step.formula, may_be_clause);
+        let (language, formula) =
+            Printer { terms: &terms, names: &names, is_informal: false }.statement(step.formula, may_be_clause);
         writeln!(out, "{language}(f{number}, {role}, {formula}, {source}).")?;
     }
     Ok(())
 }
 
 /// One line for each variable, because GDV reads only one new symbol in a step.
-fn write_skolemization(out: &mut dyn Write, terms: &mut Terms, names: &Names, (parent, mut formula): (StepId, Term), witnesses: &[Term], number: usize) -> Result<()> {
+fn write_skolemization(
+    out: &mut dyn Write,
+    terms: &mut Terms,
+    names: &Names,
+    (parent, mut formula): (StepId, Term),
+    witnesses: &[Term],
+    number: usize,
+) -> Result<()> {
     let mut parent = format!("f{}", parent.0 + 1);
     for (done, &witness) in (1..).zip(witnesses) {
         let mut replaced = None;
@@ -84,7 +103,10 @@ fn write_skolemization(out: &mut dyn Write, terms: &mut Terms, names: &Names, (p
         let printer = Printer { terms, names, is_informal: false };
         let ((language, shown), symbol) = (printer.statement(formula, false), names.tptp(terms.head(witness)));
         let binding = format!("skolemize({}, {})", printer.show(replaced.unwrap_or(witness)), printer.show(witness));
-        writeln!(out, "{language}({name}, plain, {shown}, inference(skolemize, [status(esa), new_symbols(skolem, [{symbol}]), {binding}], [{parent}])).")?;
+        writeln!(
+            out,
+            "{language}({name}, plain, {shown}, inference(skolemize, [status(esa), new_symbols(skolem, [{symbol}]), {binding}], [{parent}]))."
+        )?;
         parent = name;
     }
     Ok(())

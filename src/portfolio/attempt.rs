@@ -2,7 +2,7 @@
 
 use super::delta::Delta;
 use super::{EngineKind, Evidence, Strategy};
-use crate::ground::{ModelFinder, Pool};
+use crate::ground::{Herbrand, ModelFinder, Pool};
 use crate::kernel;
 use crate::logic::Problem;
 use crate::prepare::{Preparation, Relevance, prepare};
@@ -31,8 +31,7 @@ impl Workshop {
         Self { problem, relevance: OnceLock::new(), prepared: Mutex::default() }
     }
 
-    /// An engine that can hope for `horizon` work, or else what is known with no search.
-    pub fn engine(&self, strategy: &Strategy, horizon: u64) -> Result<Box<dyn Engine>, Box<Progress>> {
+    fn prepare(&self, strategy: &Strategy) -> (Arc<Prepared>, Arc<ClauseSet>) {
         let problem = &*self.problem;
         let selected = match strategy.preparation.sine {
             0 => (0..problem.statements.len() as u32).collect(),
@@ -41,7 +40,19 @@ impl Workshop {
         let preparation = Preparation { sine: 0, sine_depth: 0, ..strategy.preparation };
         let key = (selected.clone(), preparation.clone());
         let prepared = self.prepared.lock().expect("no thread panics with the lock").entry(key).or_default().clone();
-        let set = prepared.set.get_or_init(|| Arc::new(prepare(problem, &selected, &preparation)));
+        let set = prepared.set.get_or_init(|| Arc::new(prepare(problem, &selected, &preparation))).clone();
+        (prepared, set)
+    }
+
+    /// A strategy's bottom-up search by itself, for training.
+    #[doc(hidden)]
+    pub fn saturation(&self, strategy: &Strategy) -> Saturation {
+        Saturation::new((*self.prepare(strategy).1).clone(), &strategy.saturation, u64::MAX)
+    }
+
+    /// An engine that can hope for `horizon` work, or else what is known with no search.
+    pub fn engine(&self, strategy: &Strategy, horizon: u64) -> Result<Box<dyn Engine>, Box<Progress>> {
+        let (problem, (prepared, set)) = (&*self.problem, self.prepare(strategy));
         if let Some(refutation) = set.refutation() {
             return Err(Progress::Refuted(refutation).into());
         }
@@ -49,11 +60,12 @@ impl Workshop {
         let pool = uses_pool.then(|| prepared.pool.get_or_init(|| Pool::new(&set.derivation)).join());
         let gives_up = || Box::new(Progress::Exhausted { complete: false });
         Ok(match strategy.engine {
-            EngineKind::Tableau => Box::new(Tableau::new((**set).clone(), &strategy.tableau, &strategy.grounding, pool)),
+            EngineKind::Tableau => Box::new(Tableau::new((*set).clone(), &strategy.tableau, &strategy.grounding, pool)),
             EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, pool, horizon)),
-            EngineKind::Saturation => Box::new(Saturation::new((**set).clone(), &strategy.saturation, horizon)),
+            EngineKind::Saturation => Box::new(Saturation::new((*set).clone(), &strategy.saturation, horizon)),
+            EngineKind::Model if strategy.model.instantiate => Box::new(Herbrand::new((*set).clone())),
             EngineKind::Model if !problem.datatypes.is_empty() => return Err(gives_up()),
-            EngineKind::Model => Box::new(ModelFinder::new(set, &strategy.model).ok_or_else(gives_up)?),
+            EngineKind::Model => Box::new(ModelFinder::new(set.clone(), &strategy.model).ok_or_else(gives_up)?),
         })
     }
 
@@ -67,8 +79,12 @@ impl Workshop {
         Ok(match progress {
             Progress::Paused | Progress::Exhausted { complete: false } => None,
             Progress::Exhausted { complete: true } => Some(Evidence::Exhaustion),
-            Progress::Refuted(derivation) => Some(Evidence::Proof(kernel::check(&self.problem, derivation).map_err(|why| why.to_string())?)),
-            Progress::Modelled(model) => Some(Evidence::Model(kernel::check_model(&self.problem, model).map_err(|why| why.to_string())?)),
+            Progress::Refuted(derivation) => {
+                Some(Evidence::Proof(kernel::check(&self.problem, derivation).map_err(|why| why.to_string())?))
+            }
+            Progress::Modelled(model) => {
+                Some(Evidence::Model(kernel::check_model(&self.problem, model).map_err(|why| why.to_string())?))
+            }
         })
     }
 }

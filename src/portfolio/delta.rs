@@ -27,7 +27,16 @@ pub(super) struct Delta {
 impl Delta {
     pub fn new(input: Arc<ClauseSet>, strategy: &Strategy, pool: Option<Pool>, horizon: u64) -> Self {
         let bottom_up = Saturation::new((*input).clone(), &strategy.saturation, horizon);
-        Self { strategy: strategy.clone(), input, pool, bottom_up, has_more: true, tableau: None, turns: FIRST_TURNS, past: (0, Vec::new()) }
+        Self {
+            strategy: strategy.clone(),
+            input,
+            pool,
+            bottom_up,
+            has_more: true,
+            tableau: None,
+            turns: FIRST_TURNS,
+            past: (0, Vec::new()),
+        }
     }
 
     fn share(&self, percent: u32) -> u64 {
@@ -39,7 +48,10 @@ impl Delta {
         let allowance = if self.has_more { self.share(100_u32.saturating_sub(lemmas.bottom_up)) } else { u64::MAX };
         let tableau = self.tableau.get_or_insert_with(|| {
             let set = self.bottom_up.with_lemmas(&self.input, lemmas);
-            add_counters(&mut self.past.1, [("lemmas", (set.clauses.len() - self.input.clauses.len()) as u64)]);
+            add_counters(
+                &mut self.past.1,
+                [("lemmas", set.clauses.len().saturating_sub(self.input.clauses.len()) as u64)],
+            );
             Tableau::new(set, options, grounding, self.pool.as_ref().map(Pool::join))
         });
         match tableau.run(work.min(allowance.saturating_sub(tableau.work()).max(1))) {

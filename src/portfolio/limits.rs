@@ -32,7 +32,9 @@ impl Interrupt {
     }
 
     fn reason(&self) -> Option<Stop> {
-        [Stop::Timeout, Stop::MemoryOut, Stop::User, Stop::GaveUp].into_iter().find(|&reason| reason as usize == self.0.load(Ordering::Relaxed))
+        [Stop::Timeout, Stop::MemoryOut, Stop::User, Stop::GaveUp]
+            .into_iter()
+            .find(|&reason| reason as usize == self.0.load(Ordering::Relaxed))
     }
 }
 

@@ -89,7 +89,12 @@ impl Prover {
     }
 
     /// Counts the time from `started`, and now and then calls `watch` with a way to get the counts so far.
-    pub fn prove_watched(&self, problem: &Arc<Problem>, started: Instant, mut watch: impl FnMut(&dyn Fn() -> Counters)) -> Outcome {
+    pub fn prove_watched(
+        &self,
+        problem: &Arc<Problem>,
+        started: Instant,
+        mut watch: impl FnMut(&dyn Fn() -> Counters),
+    ) -> Outcome {
         let search_started = Instant::now();
         let threads = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let threads = if self.strategies.is_empty() { threads } else { threads.min(self.strategies.len()) };
@@ -125,12 +130,24 @@ impl Prover {
         let (counters, bugs) = (lock(&race.turns).counters(), std::mem::take(&mut *lock(&race.bugs)));
         // Freeing the engines takes time that the caller should not wait for.
         _ = std::thread::Builder::new().spawn(move || drop(race));
-        Outcome { status, evidence, strategy, counters, search_time: search_started.elapsed().saturating_sub(check_time), check_time, bugs }
+        Outcome {
+            status,
+            evidence,
+            strategy,
+            counters,
+            search_time: search_started.elapsed().saturating_sub(check_time),
+            check_time,
+            bugs,
+        }
     }
 
     fn race(&self, problem: &Arc<Problem>, threads: usize) -> Race {
         let engines = if self.engines.is_empty() { &EngineKind::ALL } else { &self.engines[..] };
-        let turns = if self.strategies.is_empty() { Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem))) } else { Turns::of(&self.strategies) };
+        let turns = if self.strategies.is_empty() {
+            Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem)))
+        } else {
+            Turns::of(&self.strategies)
+        };
         let by_time = self.limits.time.map(|time| (time.as_secs_f64() * WORK_PER_SECOND as f64) as u64);
         let horizon = self.work_limit.or(by_time).unwrap_or(u64::MAX);
         Race {

@@ -9,7 +9,12 @@ use crate::logic::{Problem, Symbol};
 const TABLE: &str = include_str!("schedule.txt");
 
 /// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
-const COMPLETE: [(&str, &str); 4] = [("setheo", "tableau:"), ("delta", "delta:shallow=8"), ("superposition", "saturation:"), ("finite-models", "model:")];
+const COMPLETE: [(&str, &str); 4] = [
+    ("setheo", "tableau:"),
+    ("delta", "delta:shallow=8"),
+    ("superposition", "saturation:extensionality=true"),
+    ("finite-models", "model:"),
+];
 const COMPLETE_SLICE: u64 = 2_000_000;
 
 /// Each strategy's name and text.
@@ -40,7 +45,10 @@ impl ProblemClass {
         for statement in &problem.statements {
             problem.terms.visit_symbols(statement.formula, |symbol| {
                 has_equality |= symbol.is_equality();
-                is_unit &= symbol.is_equality() || symbol.is_quantifier() || symbol == Symbol::NOT || problem.signature[symbol].is_function();
+                is_unit &= symbol.is_equality()
+                    || symbol.is_quantifier()
+                    || symbol == Symbol::NOT
+                    || problem.signature[symbol].is_function();
             });
         }
         match (has_equality, is_unit) {
@@ -66,10 +74,16 @@ pub(super) fn slices(engines: &[EngineKind], class: ProblemClass) -> Vec<Slice> 
         engines.iter().all(|engine| made_for.contains(engine.name())).then_some((made_for.len(), lines))
     });
     let lines = sections.min().map_or("", |(_, lines)| lines).lines();
-    let mut slices: Vec<Slice> = lines.filter_map(|line| line.split_once(' ').and_then(|(name, work)| Some((name, work.parse::<u64>().ok()? * 1_000)))).collect();
+    let mut slices: Vec<Slice> = lines
+        .filter_map(|line| {
+            line.split_once(' ').and_then(|(name, work)| Some((name, work.parse::<u64>().ok()? * 1_000)))
+        })
+        .collect();
     slices.extend(COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE)));
-    let allowed: hashbrown::HashSet<&str> =
-        named_strategies().filter(|(_, text)| engines.iter().any(|engine| text.starts_with(engine.name()))).map(|(name, _)| name).collect();
+    let allowed: hashbrown::HashSet<&str> = named_strategies()
+        .filter(|(_, text)| engines.iter().any(|engine| text.starts_with(engine.name())))
+        .map(|(name, _)| name)
+        .collect();
     slices.retain(|(name, _)| allowed.contains(name));
     slices
 }
@@ -87,7 +101,9 @@ mod tests {
         for (name, text) in named_strategies() {
             assert_eq!(strategy(name).text(), text);
         }
-        for (engine, class) in EngineKind::ALL.into_iter().flat_map(|engine| ProblemClass::ALL.map(|class| (engine, class))) {
+        for (engine, class) in
+            EngineKind::ALL.into_iter().flat_map(|engine| ProblemClass::ALL.map(|class| (engine, class)))
+        {
             let slices = slices(&[engine], class);
             assert!(!slices.is_empty() && slices.iter().all(|(name, _)| strategy(name).engine == engine));
         }

@@ -35,7 +35,10 @@ impl EngineKind {
         let top_down = || [TableauOptions::describe(), Grounding::describe()].concat();
         let (own, fixed): (_, &[&str]) = match self {
             Self::Tableau => (top_down(), &[]),
-            Self::Delta => ([top_down(), LemmaFilter::describe(), SaturationOptions::describe()].concat(), &["units", "split", "components"]),
+            Self::Delta => (
+                [top_down(), LemmaFilter::describe(), SaturationOptions::describe()].concat(),
+                &["units", "split", "components"],
+            ),
             Self::Saturation => (SaturationOptions::describe(), &[]),
             Self::Model => (ModelOptions::describe(), &["sine", "sine_depth", "unfold", "eliminate", "flatten"]),
         };
@@ -79,7 +82,8 @@ impl FromStr for Strategy {
         let known = engine.options();
         for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
             let (option, value) = setting.split_once('=').unwrap_or((setting, "true"));
-            let info = known.iter().find(|info| info.name == option).ok_or_else(|| StrategyError::Option(option.into()))?;
+            let info =
+                known.iter().find(|info| info.name == option).ok_or_else(|| StrategyError::Option(option.into()))?;
             // Larger numbers help nowhere, and would overflow the engines' arithmetic.
             if value.parse::<u64>().is_ok_and(|number| number > 100_000) || strategy.set(option, value) != Some(true) {
                 return Err(StrategyError::Value(option.into(), info.values.join(", ")));
@@ -98,7 +102,17 @@ impl Strategy {
         let mut saturation = SaturationOptions::default();
         saturation.units = engine == EngineKind::Delta;
         let (tableau, grounding, lemmas, model) = Default::default();
-        Self { name: name.into(), engine, text: text.into(), preparation, tableau, grounding, lemmas, saturation, model }
+        Self {
+            name: name.into(),
+            engine,
+            text: text.into(),
+            preparation,
+            tableau,
+            grounding,
+            lemmas,
+            saturation,
+            model,
+        }
     }
 
     fn set(&mut self, option: &str, value: &str) -> Option<bool> {
@@ -118,8 +132,11 @@ impl Strategy {
     /// A strategy with up to this many options changed at random.
     pub fn varied(&self, changes: usize, rng: &mut fastrand::Rng) -> Self {
         let options = self.engine.options();
-        let given = || self.text.split([':', ',']).skip(1).map(|setting| setting.split_once('=').unwrap_or((setting, "true")));
-        let value_of = |option: &OptionInfo| given().filter(|&(name, _)| name == option.name).last().map_or(option.values[0], |(_, value)| value);
+        let given =
+            || self.text.split([':', ',']).skip(1).map(|setting| setting.split_once('=').unwrap_or((setting, "true")));
+        let value_of = |option: &OptionInfo| {
+            given().filter(|&(name, _)| name == option.name).last().map_or(option.values[0], |(_, value)| value)
+        };
         let mut values: Vec<&str> = options.iter().map(value_of).collect();
         for _ in 0..changes {
             let place = rng.usize(..options.len());

@@ -54,7 +54,10 @@ impl Turns {
     pub fn scheduled(slices: &[Slice]) -> Self {
         let mut turns = Self::of(&[]);
         for &(name, work) in slices {
-            let known = turns.entrants.iter().position(|entrant| matches!(entrant.source, Source::Named(other) if other == name));
+            let known = turns
+                .entrants
+                .iter()
+                .position(|entrant| matches!(entrant.source, Source::Named(other) if other == name));
             match known {
                 Some(entrant) => turns.slices.push((entrant, work)),
                 None => turns.enter(Source::Named(name), work),
@@ -67,7 +70,8 @@ impl Turns {
     /// Only these strategies, with equal shares.
     pub fn of(strategies: &[Strategy]) -> Self {
         let rng = fastrand::Rng::with_seed(0);
-        let mut turns = Self { entrants: Vec::new(), slices: Vec::new(), next: 0, lap: 0, originals: 0, rng, total_work: 0 };
+        let mut turns =
+            Self { entrants: Vec::new(), slices: Vec::new(), next: 0, lap: 0, originals: 0, rng, total_work: 0 };
         strategies.iter().for_each(|strategy| turns.enter(Source::Given(strategy.clone().into()), FIRST_SLICE));
         turns
     }
@@ -107,13 +111,16 @@ impl Turns {
                 continue;
             };
             self.next += 1;
-            let (until, Entrant { seat, work, .. }) = ((slice as f64 * 1.6_f64.powi(self.lap as i32)) as u64, &mut self.entrants[entrant]);
+            let (until, Entrant { seat, work, .. }) =
+                ((slice as f64 * 1.6_f64.powi(self.lap as i32)) as u64, &mut self.entrants[entrant]);
             if let Seat::Waiting(engine) = seat
                 && *work < until
             {
                 let engine = engine.take();
                 *seat = Seat::Running;
-                let largest = |wanted: usize| self.slices.iter().filter(|slice| slice.0 == wanted).map(|slice| slice.1).max().unwrap_or(0);
+                let largest = |wanted: usize| {
+                    self.slices.iter().filter(|slice| slice.0 == wanted).map(|slice| slice.1).max().unwrap_or(0)
+                };
                 let share = largest(entrant) as f64 / self.slices.iter().map(|slice| slice.1).sum::<u64>() as f64;
                 return Some(Turn { entrant, strategy: self.strategy(entrant), engine, until, share });
             }
@@ -135,7 +142,8 @@ impl Turns {
     /// None if the running one has done more than that itself.
     pub fn shed(&mut self, running: usize) -> Option<Vec<Box<dyn Engine>>> {
         let own = self.entrants[running].work;
-        let mut waiting: Vec<_> = self.entrants.iter_mut().filter(|entrant| matches!(entrant.seat, Seat::Waiting(Some(_)))).collect();
+        let mut waiting: Vec<_> =
+            self.entrants.iter_mut().filter(|entrant| matches!(entrant.seat, Seat::Waiting(Some(_)))).collect();
         let mut wanted = (waiting.iter().map(|entrant| entrant.work).sum::<u64>() + own) / 3;
         waiting.sort_by_key(|entrant| entrant.work);
         let mut freed = Vec::new();
@@ -150,7 +158,8 @@ impl Turns {
 
     pub fn counters(&self) -> Counters {
         let started = self.entrants.iter().filter(|entrant| entrant.work > 0);
-        let mut counters = vec![("inferences", 0), ("work", self.total_work), ("strategies", started.clone().count() as u64)];
+        let mut counters =
+            vec![("inferences", 0), ("work", self.total_work), ("strategies", started.clone().count() as u64)];
         crate::search::add_counters(&mut counters, started.flat_map(|entrant| entrant.counters.iter().copied()));
         counters
     }

@@ -4,9 +4,17 @@ use super::naming::{Names, Naming};
 use super::normal_form::Normalizer;
 use super::store::{renumber, without_repeats};
 use super::{Preparation, skolem};
-use crate::logic::{Clause, Derivation, FreeVariables, Literal, Problem, Role, Rule, StepId, Symbol, Term, TermMap, Terms, VariableSorts, deep};
+use crate::logic::{
+    Clause, Derivation, FreeVariables, Literal, Problem, Role, Rule, StepId, Symbol, Term, TermMap, Terms,
+    VariableSorts, deep,
+};
 
-pub(super) fn clausify(problem: &Problem, selected: &[u32], derivation: &mut Derivation, options: &Preparation) -> Vec<Clause> {
+pub(super) fn clausify(
+    problem: &Problem,
+    selected: &[u32],
+    derivation: &mut Derivation,
+    options: &Preparation,
+) -> Vec<Clause> {
     let mut clausifier = Clausifier { derivation, options, free: FreeVariables::default(), clauses: Vec::new() };
     let (mut imported, mut names) = (TermMap::new(), Names::default());
     for &number in selected {
@@ -19,7 +27,15 @@ pub(super) fn clausify(problem: &Problem, selected: &[u32], derivation: &mut Der
         }
         let sorts = derivation.terms.variable_sorts(&derivation.signature, [formula]);
         let threshold = options.naming.into();
-        let naming = Naming { derivation, free, sorts: &sorts, names: &mut names, threshold, used: Vec::new(), directions: Vec::new() };
+        let naming = Naming {
+            derivation,
+            free,
+            sorts: &sorts,
+            names: &mut names,
+            threshold,
+            used: Vec::new(),
+            directions: Vec::new(),
+        };
         let (folded, directions) = naming.fold(step);
         let from_goal = matches!(statement.role, Role::Conjecture | Role::NegatedConjecture);
         clausifier.add_clauses(clausifier.derivation.formula(folded), folded, &sorts, from_goal);
@@ -41,7 +57,8 @@ impl Clausifier<'_> {
     /// Adds the clauses of a formula that `parent` implies.
     fn add_clauses(&mut self, formula: Term, mut parent: StepId, sorts: &VariableSorts, from_goal: bool) {
         let derivation = &mut *self.derivation;
-        let mut normalizer = Normalizer { terms: &mut derivation.terms, free: &mut self.free, miniscope: self.options.miniscope };
+        let mut normalizer =
+            Normalizer { terms: &mut derivation.terms, free: &mut self.free, miniscope: self.options.miniscope };
         let normal = normalizer.normalize(formula, true);
         let (universal, witnesses) = skolem::skolemize(derivation, &mut self.free, sorts, normal);
         if !witnesses.is_empty() {
@@ -55,7 +72,11 @@ impl Clausifier<'_> {
             let variables = renumber(&mut derivation.terms, literals.iter_mut().map(|literal| &mut literal.atom));
             let (formula, count) = (derivation.terms.clause_formula(&literals), variables.len() as u32);
             let is_parent = formula == derivation.formula(parent);
-            let step = if is_parent { parent } else { derivation.push(formula, Rule::Clausify { parent, variables: variables.into() }) };
+            let step = if is_parent {
+                parent
+            } else {
+                derivation.push(formula, Rule::Clausify { parent, variables: variables.into() })
+            };
             self.clauses.push(Clause { literals: literals.into(), variables: count, step, from_goal });
         }
     }

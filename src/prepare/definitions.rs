@@ -11,7 +11,8 @@ pub(super) fn without_unused(problem: &Problem, selected: &[u32]) -> Vec<u32> {
     for &number in selected {
         terms.visit_symbols(formula(number), |symbol| uses[symbol.index()] += 1);
         if problem.statements[number as usize].role != Role::Conjecture {
-            let defined = defined_symbols(terms, formula(number)).filter(|&symbol| problem.signature[symbol].origin == Origin::Word);
+            let defined = defined_symbols(terms, formula(number))
+                .filter(|&symbol| problem.signature[symbol].origin == Origin::Word);
             definitions.extend(defined.map(|symbol| (symbol, number)));
         }
     }
@@ -42,7 +43,11 @@ fn defined_symbols(terms: &Terms, mut formula: Term) -> impl Iterator<Item = Sym
 
 /// Whether `name` is a symbol over distinct variables, and `body` has no other free variable and not that symbol.
 pub(super) fn defines(terms: &Terms, name: Term, body: Term) -> bool {
-    if name.is_variable() || terms.head(name).is_connective() || terms.head(name).is_equality() || !has_distinct_variables(terms, name) {
+    if name.is_variable()
+        || terms.head(name).is_connective()
+        || terms.head(name).is_equality()
+        || !has_distinct_variables(terms, name)
+    {
         return false;
     }
     // A bound variable's number is used by its own quantifier only.

@@ -58,7 +58,10 @@ fn resolvents(store: &mut Store, users: &[usize], predicate: Symbol, has_equatio
     let (mut bindings, mut instance, mut drafts) = (Bindings::default(), Instantiation::default(), Vec::new());
     for (&first, &second) in by_sign[0].iter().flat_map(|first| by_sign[1].iter().map(move |second| (first, second))) {
         // Atoms that do not unify may still be equal, unless one of them fits anything.
-        if has_equations && !has_distinct_variables(terms, first.1.atom) && !has_distinct_variables(terms, second.1.atom) {
+        if has_equations
+            && !has_distinct_variables(terms, first.1.atom)
+            && !has_distinct_variables(terms, second.1.atom)
+        {
             return None;
         }
         let offset = first.0.variables;
@@ -71,10 +74,16 @@ fn resolvents(store: &mut Store, users: &[usize], predicate: Symbol, has_equatio
         let (mut literals, mut premises) = (Vec::new(), Vec::new());
         for ((clause, resolved), offset) in [(first, 0), (second, offset)] {
             let others = clause.literals.iter().filter(|&&literal| literal != resolved);
-            literals.extend(others.map(|other| Literal::new(instance.apply(terms, &bindings, Scoped::new(other.atom, offset)), other.positive)));
-            premises.push(Premise { step: clause.step, values: instance.values(terms, &bindings, clause.variables, offset) });
+            literals.extend(others.map(|other| {
+                Literal::new(instance.apply(terms, &bindings, Scoped::new(other.atom, offset)), other.positive)
+            }));
+            premises.push(Premise {
+                step: clause.step,
+                values: instance.values(terms, &bindings, clause.variables, offset),
+            });
         }
-        (literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum::<u64>() < MAX_RESOLVENT_SIZE).then_some(())?;
+        (literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum::<u64>() < MAX_RESOLVENT_SIZE)
+            .then_some(())?;
         let from_goal = first.0.from_goal || second.0.from_goal;
         drafts.extend(without_repeats(literals, |atom| atom).map(|literals| Draft { literals, premises, from_goal }));
     }

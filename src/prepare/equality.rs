@@ -38,7 +38,8 @@ fn inventory(set: &ClauseSet) -> (Vec<Symbol>, Vec<bool>) {
 pub(super) fn separate_distinct_objects(set: &mut ClauseSet) {
     let signature = &set.derivation.signature;
     // Also those in no clause count, since they keep the domain large.
-    let mut objects: Vec<Symbol> = signature.symbols().filter(|&symbol| signature[symbol].origin == Origin::DistinctObject).collect();
+    let mut objects: Vec<Symbol> =
+        signature.symbols().filter(|&symbol| signature[symbol].origin == Origin::DistinctObject).collect();
     if objects.len() < 2 || !inventory(set).1.contains(&true) {
         return;
     }
@@ -79,9 +80,12 @@ pub fn axiomatize_equality(set: &mut ClauseSet, form: Equality) {
         }
     }
     for symbol in symbols.into_iter().filter(|symbol| !symbol.is_equality()) {
-        let places: Vec<usize> = (0..signature[symbol].args.len()).filter(|&place| equated[signature[symbol].args[place].index()]).collect();
+        let places: Vec<usize> =
+            (0..signature[symbol].args.len()).filter(|&place| equated[signature[symbol].args[place].index()]).collect();
         match form {
-            Equality::Places if places.len() <= MAX_SINGLE_PLACES => places.chunks(1).for_each(|place| add_substitution(set, symbol, place)),
+            Equality::Places if places.len() <= MAX_SINGLE_PLACES => {
+                places.chunks(1).for_each(|place| add_substitution(set, symbol, place))
+            }
             Equality::Places | Equality::Symbols if !places.is_empty() => add_substitution(set, symbol, &places),
             _ => (),
         }
@@ -107,12 +111,20 @@ fn add_substitution(set: &mut ClauseSet, symbol: Symbol, places: &[usize]) {
 }
 
 /// Adds: if the pairs are `equal` and `assumed` holds, then so does the conclusion.
-fn add_axiom(set: &mut ClauseSet, equal: &[(Sort, Term, Term)], (head, args): (Symbol, &[Term]), assumed: Option<Term>) {
+fn add_axiom(
+    set: &mut ClauseSet,
+    equal: &[(Sort, Term, Term)],
+    (head, args): (Symbol, &[Term]),
+    assumed: Option<Term>,
+) {
     let derivation = &mut set.derivation;
     let mut literals = vec![Literal::new(derivation.terms.apply(head, args), true)];
-    let equations = equal.iter().map(|&(sort, left, right)| derivation.terms.apply(derivation.signature.equality(sort), &[left, right]));
+    let equations = equal
+        .iter()
+        .map(|&(sort, left, right)| derivation.terms.apply(derivation.signature.equality(sort), &[left, right]));
     literals.extend(equations.chain(assumed).map(|atom| Literal::new(atom, false)));
-    set.clauses.push(Draft { literals, premises: Vec::new(), from_goal: false }.derive(derivation, Inference::EqualityAxiom));
+    set.clauses
+        .push(Draft { literals, premises: Vec::new(), from_goal: false }.derive(derivation, Inference::EqualityAxiom));
 }
 
 /// The clause with a variable for each argument that is not one, and a disequation that ties the two.
@@ -135,7 +147,10 @@ fn flattened(set: &mut ClauseSet, clause: &Clause, equated: &[bool]) -> Clause {
         set.derivation.terms.apply(head, &args)
     }
     let (mut draft, mut named) = (Draft::of(clause), Vec::new());
-    draft.literals.iter_mut().for_each(|literal| literal.atom = pull_out(set, literal.atom, equated, clause.variables, &mut named));
+    draft
+        .literals
+        .iter_mut()
+        .for_each(|literal| literal.atom = pull_out(set, literal.atom, equated, clause.variables, &mut named));
     let derivation = &mut set.derivation;
     for (number, term) in (clause.variables..).zip(named) {
         let equality = derivation.signature.equality(derivation.signature[derivation.terms.head(term)].result);

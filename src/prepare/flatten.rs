@@ -10,7 +10,9 @@ const MAX_NAMES: usize = 200;
 pub(super) fn flatten_goals(store: &mut Store) {
     let mut names = HashMap::new();
     for slot in 0..store.slots.len() {
-        let Some(mut draft) = store.slots[slot].as_ref().filter(|clause| clause.from_goal).map(Draft::of) else { continue };
+        let Some(mut draft) = store.slots[slot].as_ref().filter(|clause| clause.from_goal).map(Draft::of) else {
+            continue;
+        };
         for literal in &mut draft.literals {
             literal.atom = flatten(store, literal.atom, &mut names, &mut draft.premises);
         }
@@ -21,14 +23,23 @@ pub(super) fn flatten_goals(store: &mut Store) {
     }
 }
 
-fn flatten(store: &mut Store, term: Term, names: &mut HashMap<Term, (Term, StepId)>, premises: &mut Vec<Premise>) -> Term {
+fn flatten(
+    store: &mut Store,
+    term: Term,
+    names: &mut HashMap<Term, (Term, StepId)>,
+    premises: &mut Vec<Premise>,
+) -> Term {
     if term.is_variable() {
         return term;
     }
     let (head, args) = (store.derivation.terms.head(term), store.derivation.terms.copy_args(term));
     let args: Args = deep(|| args.into_iter().map(|arg| flatten(store, arg, names, premises)).collect());
     let flat = store.derivation.terms.apply(head, &args);
-    if args.is_empty() || !flat.is_ground() || !store.derivation.signature[head].is_function() || names.len() >= MAX_NAMES {
+    if args.is_empty()
+        || !flat.is_ground()
+        || !store.derivation.signature[head].is_function()
+        || names.len() >= MAX_NAMES
+    {
         return flat;
     }
     let (name, definition) = *names.entry(flat).or_insert_with(|| {

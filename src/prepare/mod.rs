@@ -90,7 +90,9 @@ pub fn has_unstated_axioms(problem: &Problem) -> bool {
     let numerals = problem.signature.symbols().filter(|&symbol| problem.signature[symbol].origin == Origin::Numeral);
     let has_equality = || {
         let mut found = false;
-        problem.statements.iter().for_each(|statement| problem.terms.visit_symbols(statement.formula, |symbol| found |= symbol.is_equality()));
+        problem.statements.iter().for_each(|statement| {
+            problem.terms.visit_symbols(statement.formula, |symbol| found |= symbol.is_equality())
+        });
         found
     };
     !problem.datatypes.is_empty() || numerals.count() > 1 && has_equality()

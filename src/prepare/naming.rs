@@ -62,7 +62,9 @@ impl Naming<'_> {
             _ if is_negated(head, place) => [signs[1], signs[0]],
             _ => signs,
         };
-        let mut parts: Vec<Counted> = deep(|| args[first_part..].iter().enumerate().map(|(place, &part)| self.walk(part, signs_of(place))).collect());
+        let mut parts: Vec<Counted> = deep(|| {
+            args[first_part..].iter().enumerate().map(|(place, &part)| self.walk(part, signs_of(place))).collect()
+        });
         let mut smallest_first: Vec<usize> = (0..parts.len()).collect();
         if head == Symbol::IFF {
             smallest_first.sort_by_key(|&place| total(parts[place].clauses, [true; 2]));
@@ -75,7 +77,9 @@ impl Naming<'_> {
                 }
             }
         } else if parts.len() > 1 && signs[usize::from(head != Symbol::AND)] {
-            let factor = |part: &Counted, place: usize| part.clauses[usize::from((head != Symbol::AND) != is_negated(head, place))];
+            let factor = |part: &Counted, place: usize| {
+                part.clauses[usize::from((head != Symbol::AND) != is_negated(head, place))]
+            };
             smallest_first.sort_by_key(|&place| factor(&parts[place], place));
             let mut product: u64 = 1;
             for place in smallest_first {
@@ -121,8 +125,11 @@ fn total(clauses: Signed<u64>, signs: Signed<bool>) -> u64 {
 }
 
 fn count(head: Symbol, parts: &[Counted]) -> Signed<u64> {
-    let under = |sign: bool| parts.iter().enumerate().map(move |(place, part)| part.clauses[usize::from(sign != is_negated(head, place))]);
-    let (sum, product) = (|sign| under(sign).fold(0, u64::saturating_add), |sign| under(sign).fold(1, u64::saturating_mul));
+    let under = |sign: bool| {
+        parts.iter().enumerate().map(move |(place, part)| part.clauses[usize::from(sign != is_negated(head, place))])
+    };
+    let (sum, product) =
+        (|sign| under(sign).fold(0, u64::saturating_add), |sign| under(sign).fold(1, u64::saturating_mul));
     match head {
         Symbol::IFF => {
             let pair = |left: usize, right: usize| parts[0].clauses[left].saturating_mul(parts[1].clauses[right]);

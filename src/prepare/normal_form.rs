@@ -17,12 +17,17 @@ impl Normalizer<'_> {
             Symbol::AND | Symbol::OR => self.gather(head.under_sign(positive), vec![(formula, positive)]),
             Symbol::IMPLIES => self.gather(Symbol::OR.under_sign(positive), vec![(formula, positive)]),
             Symbol::IFF => {
-                let halves = [false, true].map(|left| self.gather(Symbol::OR, vec![(args[1], left != positive), (args[0], left)]));
+                let halves = [false, true]
+                    .map(|left| self.gather(Symbol::OR, vec![(args[1], left != positive), (args[0], left)]));
                 self.join(Symbol::AND, &halves)
             }
             Symbol::FORALL | Symbol::EXISTS => {
                 let (variables, body) = (&args[..args.len() - 1], self.normalize(args[args.len() - 1], positive));
-                let variables: Args = variables.iter().copied().filter(|&variable| self.free.occurs(self.terms, variable, body)).collect();
+                let variables: Args = variables
+                    .iter()
+                    .copied()
+                    .filter(|&variable| self.free.occurs(self.terms, variable, body))
+                    .collect();
                 match head.under_sign(positive) {
                     Symbol::EXISTS if self.miniscope && variables.len() <= MAX_MINISCOPED => {
                         variables.iter().rfold(body, |body, &variable| self.push_exists(variable, body))
@@ -42,8 +47,12 @@ impl Normalizer<'_> {
             let (head, args) = (self.terms.head(formula), self.terms.args(formula));
             match head {
                 Symbol::NOT => pending.push((args[0], !positive)),
-                Symbol::IMPLIES if Symbol::OR.under_sign(positive) == connective => pending.extend([(args[1], positive), (args[0], !positive)]),
-                _ if head.under_sign(positive) == connective => pending.extend(args.iter().rev().map(|&arg| (arg, positive))),
+                Symbol::IMPLIES if Symbol::OR.under_sign(positive) == connective => {
+                    pending.extend([(args[1], positive), (args[0], !positive)])
+                }
+                _ if head.under_sign(positive) == connective => {
+                    pending.extend(args.iter().rev().map(|&arg| (arg, positive)))
+                }
                 _ => parts.push(self.normalize(formula, positive)),
             }
         }
@@ -73,7 +82,8 @@ impl Normalizer<'_> {
             return self.join(head, &parts);
         }
         if head == Symbol::AND {
-            let (inside, mut outside): (Args, Args) = parts.iter().copied().partition(|&part| self.free.occurs(self.terms, variable, part));
+            let (inside, mut outside): (Args, Args) =
+                parts.iter().copied().partition(|&part| self.free.occurs(self.terms, variable, part));
             if !outside.is_empty() {
                 let scope = self.terms.junction(head, &inside);
                 outside.push(deep(|| self.push_exists(variable, scope)));

@@ -29,7 +29,8 @@ impl Relevance {
             symbols.push(own.into());
             goals.extend((statement.role != Role::Axiom).then_some(number));
         }
-        let rarest = |own: &[u32]| own.iter().map(|&symbol| statements[symbol as usize].len() as u32).min().unwrap_or(0);
+        let rarest =
+            |own: &[u32]| own.iter().map(|&symbol| statements[symbol as usize].len() as u32).min().unwrap_or(0);
         Self { rarest: symbols.iter().map(|own| rarest(own)).collect(), symbols, statements, goals }
     }
 
@@ -48,9 +49,12 @@ impl Relevance {
             let new_symbols = symbols.filter(|&&symbol| !std::mem::replace(&mut reached[symbol as usize], true));
             let triggered = new_symbols.flat_map(|&symbol| {
                 let users = &self.statements[symbol as usize];
-                users.iter().filter(|&&user| users.len() as u64 * 100 <= u64::from(self.rarest[user as usize]) * u64::from(options.sine))
+                users.iter().filter(|&&user| {
+                    users.len() as u64 * 100 <= u64::from(self.rarest[user as usize]) * u64::from(options.sine)
+                })
             });
-            frontier = triggered.copied().filter(|&user| !std::mem::replace(&mut selected[user as usize], true)).collect();
+            frontier =
+                triggered.copied().filter(|&user| !std::mem::replace(&mut selected[user as usize], true)).collect();
             if frontier.is_empty() {
                 break;
             }

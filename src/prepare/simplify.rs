@@ -23,7 +23,8 @@ pub(super) fn remove_subsumed(store: &mut Store) {
         let (terms, mut found) = (&store.derivation.terms, None);
         index.find_general(terms, &clause.literals, |other| {
             let general = store.slots[other as usize].as_ref();
-            found = general.and_then(|general| Some((other as usize, subsumer.test(terms, &general.literals, &clause.literals)?)));
+            found = general
+                .and_then(|general| Some((other as usize, subsumer.test(terms, &general.literals, &clause.literals)?)));
             found.is_some()
         });
         let Some((other, redundancy)) = found else {
@@ -38,7 +39,9 @@ pub(super) fn remove_subsumed(store: &mut Store) {
             Redundancy::Strengthened(place) => {
                 draft.literals.remove(place);
                 draft.from_goal |= general.from_goal;
-                draft.premises.push(Premise { step: general.step, values: subsumer.matcher.values(general.variables).collect() });
+                draft
+                    .premises
+                    .push(Premise { step: general.step, values: subsumer.matcher.values(general.variables).collect() });
                 let first_new = store.slots.len();
                 store.add(draft, Inference::Resolution);
                 pending.extend(first_new..store.slots.len());

@@ -29,7 +29,10 @@ impl Draft {
     }
 
     fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
-        self.literals.iter_mut().map(|literal| &mut literal.atom).chain(self.premises.iter_mut().flat_map(|premise| &mut premise.values))
+        self.literals
+            .iter_mut()
+            .map(|literal| &mut literal.atom)
+            .chain(self.premises.iter_mut().flat_map(|premise| &mut premise.values))
     }
 
     pub fn derive(mut self, derivation: &mut Derivation, inference: Inference) -> Clause {
@@ -53,7 +56,11 @@ impl Store {
     }
 
     pub fn finish(self) -> ClauseSet {
-        ClauseSet { derivation: self.derivation, clauses: self.slots.into_iter().flatten().collect(), complete: self.complete }
+        ClauseSet {
+            derivation: self.derivation,
+            clauses: self.slots.into_iter().flatten().collect(),
+            complete: self.complete,
+        }
     }
 
     pub fn insert(&mut self, clause: Clause) {
@@ -96,12 +103,16 @@ impl Store {
         /// Keeps the pass linear, and terms from growing exponentially.
         const MAX_SIZE: u64 = 500;
         let terms = &mut self.derivation.terms;
-        let size = |terms: &Terms, draft: &Draft| draft.literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum::<u64>();
+        let size = |terms: &Terms, draft: &Draft| {
+            draft.literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum::<u64>()
+        };
         while size(terms, draft) < MAX_SIZE
             && let Some((variable, value)) = draft.literals.iter().find_map(|&literal| terms.solution(literal))
         {
             let mut done = TermMap::new();
-            draft.terms_mut().for_each(|term| *term = terms.replace(*term, &mut done, &mut |_, part| (part == variable).then_some(value)));
+            draft.terms_mut().for_each(|term| {
+                *term = terms.replace(*term, &mut done, &mut |_, part| (part == variable).then_some(value))
+            });
         }
     }
 
@@ -110,7 +121,9 @@ impl Store {
         let (derivation, mut is_true) = (&mut self.derivation, false);
         draft.literals.retain(|literal| {
             let Some([left, right]) = derivation.terms.sides(literal.atom) else { return true };
-            let is_object = |side: Term| side.is_ground() && derivation.signature[derivation.terms.head(side)].origin == Origin::DistinctObject;
+            let is_object = |side: Term| {
+                side.is_ground() && derivation.signature[derivation.terms.head(side)].origin == Origin::DistinctObject
+            };
             if left != right && !(is_object(left) && is_object(right)) {
                 return true;
             }
@@ -126,7 +139,10 @@ impl Store {
 }
 
 /// Each literal once, or None if two are complementary. Atoms are the same if they have the same `identity`.
-pub(super) fn without_repeats<Identity: Copy + Eq + Hash>(mut literals: Vec<Literal>, identity: impl Fn(Term) -> Identity) -> Option<Vec<Literal>> {
+pub(super) fn without_repeats<Identity: Copy + Eq + Hash>(
+    mut literals: Vec<Literal>,
+    identity: impl Fn(Term) -> Identity,
+) -> Option<Vec<Literal>> {
     let (mut seen, mut is_tautology) = (HashSet::new(), false);
     if literals.len() > 1 {
         literals.retain(|literal| {
@@ -151,7 +167,11 @@ pub(crate) fn renumber<'a>(terms: &mut Terms, parts: impl Iterator<Item = &'a mu
                 before.push(term);
                 Term::variable(before.len() as u32 - 1)
             };
-            if term.is_variable() { Some(*numbers.entry(term).or_insert_with(number)) } else { term.is_ground().then_some(term) }
+            if term.is_variable() {
+                Some(*numbers.entry(term).or_insert_with(number))
+            } else {
+                term.is_ground().then_some(term)
+            }
         });
     }
     before

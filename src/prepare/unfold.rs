@@ -32,7 +32,8 @@ pub(super) fn unfold_definitions(store: &mut Store, unfolding: Unfolding) {
 fn definition(store: &Store, slot: usize, unfolding: Unfolding) -> Option<(Clause, Term, Term)> {
     let (clause, terms) = (store.slots[slot].as_ref()?, &store.derivation.terms);
     let &[literal] = &*clause.literals else { return None };
-    let [left, right] = terms.sides(literal.atom).filter(|_| literal.positive && terms.size(literal.atom) < MAX_ATOM_SIZE)?;
+    let [left, right] =
+        terms.sides(literal.atom).filter(|_| literal.positive && terms.size(literal.atom) < MAX_ATOM_SIZE)?;
     let (name, body) = [(left, right), (right, left)].into_iter().find(|&(name, body)| {
         defines(terms, name, body)
             && (name.is_ground() || unfolding == Unfolding::Functions)

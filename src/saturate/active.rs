@@ -23,14 +23,20 @@ impl Sites {
         let mut sites = Self::default();
         for &eligible in &clause.eligible {
             let (place, literal) = (eligible.literal as usize, clause.literals[eligible.literal as usize]);
-            let mut add_targets = |term: Term, site: Site| terms.visit(term, |part| sites.targets.extend((!part.is_variable()).then_some((part, site))));
+            let mut add_targets = |term: Term, site: Site| {
+                terms.visit(term, |part| sites.targets.extend((!part.is_variable()).then_some((part, site))))
+            };
             match terms.sides(literal.atom) {
                 Some(sides) => usable_sides(eligible).for_each(|side| {
                     add_targets(sides[side], Site::new(id, place, side));
                     sites.sources.extend(literal.positive.then_some((sides[side], Site::new(id, place, side))));
                 }),
                 None => {
-                    terms.args(literal.atom).iter().filter(|_| has_equality).for_each(|&arg| add_targets(arg, Site::new(id, place, 0)));
+                    terms
+                        .args(literal.atom)
+                        .iter()
+                        .filter(|_| has_equality)
+                        .for_each(|&arg| add_targets(arg, Site::new(id, place, 0)));
                     sites.atoms.push((literal, Site::new(id, place, 0)));
                 }
             }
@@ -68,7 +74,10 @@ impl Active {
     }
 
     fn update(&mut self, sites: &Sites, mut change: impl FnMut(&mut FingerprintIndex<Site>, Term, Site)) {
-        sites.atoms.iter().for_each(|&(literal, site)| change(&mut self.atoms[usize::from(literal.positive)], literal.atom, site));
+        sites
+            .atoms
+            .iter()
+            .for_each(|&(literal, site)| change(&mut self.atoms[usize::from(literal.positive)], literal.atom, site));
         sites.sources.iter().for_each(|&(term, site)| change(&mut self.sources, term, site));
         sites.targets.iter().for_each(|&(term, site)| change(&mut self.targets, term, site));
     }
@@ -99,7 +108,9 @@ impl Active {
     /// An estimate of the inferences that a literal would have.
     pub fn partners(&self, terms: &Terms, literal: Literal, work: &mut u64) -> usize {
         let mut count = 0;
-        let mut look_up = |index: &FingerprintIndex<Site>, term| *work += 4 + index.unifiable(terms, term, |_, sites| count += sites.len()) as u64 / 8;
+        let mut look_up = |index: &FingerprintIndex<Site>, term| {
+            *work += 4 + index.unifiable(terms, term, |_, sites| count += sites.len()) as u64 / 8
+        };
         match terms.sides(literal.atom) {
             Some(sides) => sides.into_iter().filter(|_| literal.positive).for_each(|side| look_up(&self.targets, side)),
             None => look_up(&self.atoms[usize::from(!literal.positive)], literal.atom),
@@ -118,14 +129,20 @@ pub(super) fn unary_inferences(terms: &Terms, id: ClauseId, clause: &Kept, recip
     let is_ground = clause.variables == 0;
     for &eligible in &clause.eligible {
         let (place, literal) = (eligible.literal as usize, clause.literals[eligible.literal as usize]);
-        let (site, key, is_equation) = (Site::new(id, place, 0), literal.key(terms), terms.head(literal.atom).is_equality());
-        let partners = (0..clause.literals.len()).filter(|&other| other != place && clause.literals[other].key(terms) == key);
+        let (site, key, is_equation) =
+            (Site::new(id, place, 0), literal.key(terms), terms.head(literal.atom).is_equality());
+        let partners =
+            (0..clause.literals.len()).filter(|&other| other != place && clause.literals[other].key(terms) == key);
         match (literal.positive, is_equation) {
             (false, true) if !is_ground => recipes.push(Recipe::EqualityResolution(site)),
-            (true, false) if !is_ground => recipes.extend(partners.map(|other| Recipe::Factoring(site, Site::new(id, other, 0)))),
+            (true, false) if !is_ground => {
+                recipes.extend(partners.map(|other| Recipe::Factoring(site, Site::new(id, other, 0))))
+            }
             (true, true) => {
                 for (other, side) in partners.flat_map(|other| usable_sides(eligible).map(move |side| (other, side))) {
-                    recipes.extend([0, 1].map(|other_side| Recipe::EqualityFactoring(Site::new(id, place, side), Site::new(id, other, other_side))));
+                    recipes.extend([0, 1].map(|other_side| {
+                        Recipe::EqualityFactoring(Site::new(id, place, side), Site::new(id, other, other_side))
+                    }));
                 }
             }
             _ => (),

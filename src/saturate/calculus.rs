@@ -23,7 +23,9 @@ impl Saturation {
         let applies = match recipe {
             Recipe::Copy(id) | Recipe::Waiting(id) => return self.copy(id, conclusion),
             Recipe::Resolution(one, other) => self.resolution(self.parents(one, other), conclusion),
-            Recipe::Superposition { from, into, target } => self.superposition(self.parents(into, from), target, conclusion),
+            Recipe::Superposition { from, into, target } => {
+                self.superposition(self.parents(into, from), target, conclusion)
+            }
             Recipe::Factoring(site, other) => self.factoring(site, other, conclusion),
             Recipe::EqualityResolution(site) => self.equality_resolution(site, conclusion),
             Recipe::EqualityFactoring(site, other) => self.equality_factoring(site, other, conclusion),
@@ -31,7 +33,8 @@ impl Saturation {
         if !applies {
             return false;
         }
-        let size: u64 = conclusion.literals.iter().map(|literal| u64::from(self.derivation.terms.size(literal.atom))).sum();
+        let size: u64 =
+            conclusion.literals.iter().map(|literal| u64::from(self.derivation.terms.size(literal.atom))).sum();
         let fits = size <= MAX_SIZE + 2 * self.largest_input;
         self.work += size.min(MAX_SIZE) * 3 / 2;
         self.is_complete &= fits;
@@ -41,9 +44,13 @@ impl Saturation {
     fn copy(&mut self, id: ClauseId, conclusion: &mut Conclusion) -> bool {
         let clause = &self.kept[id as usize];
         conclusion.literals.extend_from_slice(&clause.literals);
-        (conclusion.inference, conclusion.level, conclusion.from_goal) = (Inference::Simplification, clause.level, clause.from_goal);
+        (conclusion.inference, conclusion.level, conclusion.from_goal) =
+            (Inference::Simplification, clause.level, clause.from_goal);
+        conclusion.leaves = clause.leaves;
         conclusion.assertions.extend_from_slice(&clause.assertions);
-        conclusion.premises.push(Premise { step: clause.step, values: (0..clause.variables).map(Term::variable).collect() });
+        conclusion
+            .premises
+            .push(Premise { step: clause.step, values: (0..clause.variables).map(Term::variable).collect() });
         true
     }
 
@@ -85,7 +92,9 @@ impl Saturation {
     fn superposition(&mut self, [into, from]: [Parent; 2], target: Term, conclusion: &mut Conclusion) -> bool {
         let [left, right] = self.sides(from);
         let (signature, terms) = (&self.derivation.signature, &self.derivation.terms);
-        if left.term.is_variable() && signature[terms.head(self.atom(from).term)].args[0] != signature[terms.head(target)].result {
+        if left.term.is_variable()
+            && signature[terms.head(self.atom(from).term)].args[0] != signature[terms.head(target)].result
+        {
             return false;
         }
         if !self.unify(left, Scoped::new(target, 0)) {
@@ -130,12 +139,16 @@ impl Saturation {
 
     fn equality_factoring(&mut self, site: Site, other: Site, conclusion: &mut Conclusion) -> bool {
         let parent = Parent { site, offset: 0 };
-        let ([left, right], [other_left, other_right]) = (self.sides(parent), self.sides(Parent { site: other, offset: 0 }));
+        let ([left, right], [other_left, other_right]) =
+            (self.sides(parent), self.sides(Parent { site: other, offset: 0 }));
         if !self.unify(left, other_left) {
             return false;
         }
         self.add_other_literals(parent, conclusion);
-        let (equality, sides) = (self.derivation.terms.head(self.atom(parent).term), [right, other_right].map(|side| self.instantiate(side)));
+        let (equality, sides) = (
+            self.derivation.terms.head(self.atom(parent).term),
+            [right, other_right].map(|side| self.instantiate(side)),
+        );
         conclusion.literals.push(Literal::new(self.derivation.terms.apply(equality, &sides), false));
         self.finish(Inference::EqualityFactoring, &[parent], conclusion)
     }
@@ -144,7 +157,11 @@ impl Saturation {
     fn add_other_literals(&mut self, parent: Parent, conclusion: &mut Conclusion) {
         for (place, literal) in self.kept[parent.site.clause as usize].literals.iter().enumerate() {
             if place != parent.site.literal() {
-                let atom = self.instance.apply(&mut self.derivation.terms, &self.bindings, Scoped::new(literal.atom, parent.offset));
+                let atom = self.instance.apply(
+                    &mut self.derivation.terms,
+                    &self.bindings,
+                    Scoped::new(literal.atom, parent.offset),
+                );
                 conclusion.literals.push(Literal::new(atom, literal.positive));
             }
         }
@@ -152,7 +169,7 @@ impl Saturation {
 
     /// Checks the ordering on the instances, and notes what the conclusion inherits.
     fn finish(&mut self, inference: Inference, parents: &[Parent], conclusion: &mut Conclusion) -> bool {
-        let checks_sides = inference != Inference::EqualityResolution;
+        let checks_sides = matches!(inference, Inference::Superposition | Inference::EqualityFactoring);
         if !conclusion.is_recorded && !parents.iter().all(|&parent| self.stays_eligible(parent, checks_sides)) {
             return false;
         }
@@ -161,9 +178,11 @@ impl Saturation {
             let clause = &self.kept[parent.site.clause as usize];
             conclusion.level = conclusion.level.max(clause.level + 1);
             conclusion.from_goal |= clause.from_goal;
+            conclusion.leaves.add(clause.leaves);
             if conclusion.is_recorded {
                 conclusion.assertions.extend_from_slice(&clause.assertions);
-                let values = self.instance.values(&mut self.derivation.terms, &self.bindings, clause.variables, parent.offset);
+                let values =
+                    self.instance.values(&mut self.derivation.terms, &self.bindings, clause.variables, parent.offset);
                 conclusion.premises.push(Premise { step: clause.step, values });
             }
         }
@@ -174,15 +193,22 @@ impl Saturation {
         /// Comparing with more literals costs more than it saves.
         const MAX_RIVALS: usize = 8;
         let (id, place) = (parent.site.clause as usize, parent.site.literal());
-        let Some(eligible) = self.kept[id].eligible.iter().find(|eligible| eligible.literal as usize == place) else { return true };
+        let Some(eligible) = self.kept[id].eligible.iter().find(|eligible| eligible.literal as usize == place) else {
+            return true;
+        };
         if self.kept[id].variables == 0 {
             return true;
         }
-        if checks_sides && eligible.greater_side.is_none() && self.derivation.terms.head(self.atom(parent).term).is_equality() {
+        if checks_sides
+            && eligible.greater_side.is_none()
+            && self.derivation.terms.head(self.atom(parent).term).is_equality()
+        {
             let [used, other] = self.sides(parent).map(|side| self.instantiate(side));
             let terms = &self.derivation.terms;
             let is_small = terms.size(used).max(terms.size(other)) <= MAX_SIZE as u32;
-            if used == other && self.kept[id].literals[place].positive || is_small && self.order.is_greater(terms, other, used) {
+            if used == other && self.kept[id].literals[place].positive
+                || is_small && self.order.is_greater(terms, other, used)
+            {
                 return false;
             }
         }
@@ -194,7 +220,8 @@ impl Saturation {
                     Literal::new(self.instantiate(Scoped::new(literal.atom, parent.offset)), literal.positive)
                 });
                 let terms = &self.derivation.terms;
-                terms.size(rival.atom).max(terms.size(own.atom)) > MAX_SIZE as u32 || !self.order.is_greater_literal(terms, rival, own)
+                terms.size(rival.atom).max(terms.size(own.atom)) > MAX_SIZE as u32
+                    || !self.order.is_greater_literal(terms, rival, own)
             }
         })
     }

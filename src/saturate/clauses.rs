@@ -1,7 +1,7 @@
 //! Clauses in their three states: a recipe that waits, a conclusion being simplified, and a kept clause.
 
 use crate::ground::Lit;
-use crate::logic::{Inference, Literal, Premise, StepId, Term};
+use crate::logic::{Clause, Inference, Literal, Premise, StepId, Term, Terms};
 use smallvec::SmallVec;
 
 pub(super) type ClauseId = u32;
@@ -10,7 +10,7 @@ pub(super) type ClauseId = u32;
 pub(super) type Assertions = SmallVec<[Lit; 4]>;
 
 /// A side of a literal of a kept clause.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) struct Site {
     pub clause: ClauseId,
     /// Twice the literal's place, plus the side.
@@ -39,14 +39,18 @@ impl Site {
 }
 
 /// How to make a clause. A passive clause is no more than this, and is made again when it is given.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Recipe {
     /// A clause that is not in use: an input, a component, or one that was taken out to be simplified.
     Copy(ClauseId),
     /// A clause that simplifies others already, and has yet to take part in inferences.
     Waiting(ClauseId),
     Resolution(Site, Site),
-    Superposition { from: Site, into: Site, target: Term },
+    Superposition {
+        from: Site,
+        into: Site,
+        target: Term,
+    },
     Factoring(Site, Site),
     EqualityResolution(Site),
     EqualityFactoring(Site, Site),
@@ -58,8 +62,12 @@ impl Recipe {
     pub fn parents(self) -> [ClauseId; 2] {
         match self {
             Self::Copy(id) | Self::Waiting(id) => [id; 2],
-            Self::Resolution(one, other) | Self::Superposition { from: one, into: other, .. } => [one.clause, other.clause],
-            Self::Factoring(site, _) | Self::EqualityResolution(site) | Self::EqualityFactoring(site, _) => [site.clause; 2],
+            Self::Resolution(one, other) | Self::Superposition { from: one, into: other, .. } => {
+                [one.clause, other.clause]
+            }
+            Self::Factoring(site, _) | Self::EqualityResolution(site) | Self::EqualityFactoring(site, _) => {
+                [site.clause; 2]
+            }
         }
     }
 }
@@ -90,6 +98,44 @@ pub(super) struct Kept {
     /// The number of inferences on its longest path from the input.
     pub level: u32,
     pub from_goal: bool,
+    pub leaves: Leaves,
+    /// The number of symbols.
+    pub size: u32,
+}
+
+impl Kept {
+    /// A clause that is not in use yet, and counts as an input.
+    pub fn new(terms: &Terms, Clause { literals, variables, step, from_goal }: Clause, assertions: Assertions) -> Self {
+        let size = literals.iter().fold(0, |size: u32, literal| size.saturating_add(terms.size(literal.atom)));
+        let leaves = Leaves { all: 1.0, from_goal: u8::from(from_goal).into() };
+        Self {
+            literals,
+            variables,
+            step,
+            assertions,
+            status: Status::Unused,
+            eligible: SmallVec::new(),
+            level: 0,
+            from_goal,
+            leaves,
+            size,
+        }
+    }
+}
+
+/// How many input clauses a derivation has as a tree.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leaves {
+    pub all: f32,
+    pub from_goal: f32,
+}
+
+impl Leaves {
+    pub fn add(&mut self, other: Self) {
+        // Only the share from the goal matters in a huge tree.
+        let scale = if self.all + other.all > 1e9 { 0.5 } else { 1.0 };
+        *self = Self { all: (self.all + other.all) * scale, from_goal: (self.from_goal + other.from_goal) * scale };
+    }
 }
 
 /// A clause in the making. The premises are noted only if it `is_recorded`.
@@ -106,6 +152,7 @@ pub(super) struct Conclusion {
     pub is_conditional: bool,
     pub level: u32,
     pub from_goal: bool,
+    pub leaves: Leaves,
 }
 
 impl Default for Conclusion {
@@ -120,6 +167,7 @@ impl Default for Conclusion {
             is_conditional: false,
             level: 0,
             from_goal: false,
+            leaves: Leaves::default(),
         }
     }
 }
@@ -131,6 +179,7 @@ impl Conclusion {
         self.premises.clear();
         self.assertions.clear();
         self.borrowed.clear();
+        self.leaves = Leaves::default();
         (self.is_recorded, self.is_conditional, self.level, self.from_goal) = (is_recorded, false, 0, false);
     }
 

@@ -46,8 +46,11 @@ impl Saturation {
     fn solve_disequations(&mut self, conclusion: &mut Conclusion) {
         let terms = &mut self.derivation.terms;
         while conclusion.literals.len() <= MAX_LITERALS
-            && let Some((place, (variable, value))) =
-                conclusion.literals.iter().enumerate().find_map(|(place, &literal)| Some((place, terms.solution(literal)?)))
+            && let Some((place, (variable, value))) = conclusion
+                .literals
+                .iter()
+                .enumerate()
+                .find_map(|(place, &literal)| Some((place, terms.solution(literal)?)))
             && conclusion.literals.iter().all(|literal| terms.size(literal.atom) < 500)
         {
             conclusion.literals.remove(place);
@@ -61,7 +64,10 @@ impl Saturation {
         }
     }
 
-    pub(super) fn rewriting<'a>(&'a mut self, conclusion: &'a mut Conclusion) -> (&'a mut super::rewrite::Rules, Context<'a>) {
+    pub(super) fn rewriting<'a>(
+        &'a mut self,
+        conclusion: &'a mut Conclusion,
+    ) -> (&'a mut super::rewrite::Rules, Context<'a>) {
         if !self.rules.memo.is_empty() {
             self.rules.memo.clear();
         }
@@ -98,16 +104,23 @@ impl Saturation {
         if sides.is_some_and(|[left, right]| left == right) {
             return Some(literal.positive);
         }
-        let is_same = |other: &&Literal| other.atom == literal.atom || sides.is_some_and(|[left, right]| terms.sides(other.atom) == Some([right, left]));
+        let is_same = |other: &&Literal| {
+            other.atom == literal.atom
+                || sides.is_some_and(|[left, right]| terms.sides(other.atom) == Some([right, left]))
+        };
         if let Some(earlier) = conclusion.literals[place.saturating_sub(MAX_LITERALS)..place].iter().find(is_same) {
             return Some(earlier.positive != literal.positive);
         }
-        if literal.positive && sides.is_some_and(|sides| self.theory.is_tautology(terms, sides, conclusion.literals.len())) {
+        if literal.positive
+            && sides.is_some_and(|sides| self.theory.is_tautology(terms, sides, conclusion.literals.len()))
+        {
             return Some(true);
         }
         let holds = match sides {
             None => self.unit_verdict(conclusion, literal.atom),
-            Some(sides) => self.unit_verdict(conclusion, literal.atom).or_else(|| self.are_equal_inside(conclusion, sides).then_some(true)),
+            Some(sides) => self
+                .unit_verdict(conclusion, literal.atom)
+                .or_else(|| self.are_equal_inside(conclusion, sides).then_some(true)),
         };
         holds.map(|holds| holds == literal.positive)
     }
@@ -133,12 +146,16 @@ impl Saturation {
             && let Some(inner) = only_difference(&self.derivation.terms, sides)
         {
             let (signature, terms) = (&self.derivation.signature, &mut self.derivation.terms);
-            let equation = terms.apply(signature.equality(signature[terms.head(sides[0])].args[inner]), &sides.map(|side| terms.args(side)[inner]));
+            let equation = terms.apply(
+                signature.equality(signature[terms.head(sides[0])].args[inner]),
+                &sides.map(|side| terms.args(side)[inner]),
+            );
             sides = sides.map(|side| terms.args(side)[inner]);
             let terms = &*terms;
             let is_instance = self.units.find_atom(terms, equation, &mut self.work, |unit| {
                 let clause = &self.kept[unit as usize];
-                let fits = clause.literals[0].positive && self.matcher.matches_atom(terms, clause.literals[0].atom, equation);
+                let fits =
+                    clause.literals[0].positive && self.matcher.matches_atom(terms, clause.literals[0].atom, equation);
                 if fits {
                     conclusion.simplified_by(clause, self.matcher.values(clause.variables));
                 }
@@ -160,7 +177,10 @@ impl Saturation {
         self.subsumption.find_general(terms, &conclusion.literals, |general| {
             let general = &self.kept[general as usize];
             if general.literals.len() > 1 {
-                found = self.subsumer.test(terms, &general.literals, &conclusion.literals).map(|redundancy| (general, redundancy));
+                found = self
+                    .subsumer
+                    .test(terms, &general.literals, &conclusion.literals)
+                    .map(|redundancy| (general, redundancy));
             }
             found.is_some()
         });
@@ -175,17 +195,25 @@ impl Saturation {
     /// Drops a literal that becomes another one by binding only variables of its own.
     fn condense(&mut self, conclusion: &mut Conclusion) {
         let (terms, literals) = (&mut self.derivation.terms, &conclusion.literals);
-        let others = |place: usize| literals.iter().enumerate().filter(move |&(other, _)| other != place).map(|(_, literal)| literal);
+        let others = |place: usize| {
+            literals.iter().enumerate().filter(move |&(other, _)| other != place).map(|(_, literal)| literal)
+        };
         let is_spare = |&place: &usize| {
-            let (literal, shared) = (literals[place], others(place).fold(0, |mask, other| mask | terms.variable_mask(other.atom)));
+            let (literal, shared) =
+                (literals[place], others(place).fold(0, |mask, other| mask | terms.variable_mask(other.atom)));
             terms.variable_mask(literal.atom) & !shared != 0
                 && others(place).filter(|other| other.positive == literal.positive).any(|other| {
-                    self.matcher.matches_atom(terms, literal.atom, other.atom) && self.matcher.moved_variables() & shared == 0
+                    self.matcher.matches_atom(terms, literal.atom, other.atom)
+                        && self.matcher.moved_variables() & shared == 0
                 })
         };
         if let Some(place) = (0..literals.len()).take_while(|_| literals.len() <= 20).find(is_spare) {
             conclusion.literals.remove(place);
-            conclusion.premises.iter_mut().flat_map(|premise| &mut premise.values).for_each(|term| *term = self.matcher.apply(terms, *term));
+            conclusion
+                .premises
+                .iter_mut()
+                .flat_map(|premise| &mut premise.values)
+                .for_each(|term| *term = self.matcher.apply(terms, *term));
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::clauses::{Assertions, ClauseId, Conclusion, Kept, Recipe, Status};
 use super::options::{Eager, Split};
 use super::splitting::partition;
-use super::Saturation;
+use super::weights::QUEUES;
+use super::{Saturation, learned};
 use crate::logic::{Clause, Literal};
 use crate::search::{Engine, Scoped};
 
@@ -17,16 +18,15 @@ impl Saturation {
         let is_supported = self.options.support && clauses.iter().any(|clause| clause.from_goal);
         self.options.support = is_supported;
         let (mut conclusion, mut first) = (Conclusion::default(), Vec::new());
-        for Clause { literals, variables, step, from_goal } in clauses {
-            let (assertions, eligible) = (Assertions::new(), Default::default());
-            let id = self.register(Kept { literals, variables, step, assertions, status: Status::Unused, eligible, level: 0, from_goal });
-            conclusion.reset(false);
-            self.conclude(Recipe::Copy(id), &mut conclusion);
-            let keys = self.scales.keys(&self.derivation.terms, &conclusion);
+        for clause in clauses {
+            let (from_goal, clause) = (clause.from_goal, Kept::new(&self.derivation.terms, clause, Assertions::new()));
+            let (size, id) = (clause.size, self.register(clause));
             if self.options.inputs || is_supported && !from_goal {
-                first.push((is_supported && from_goal, keys[2], id));
+                first.push((is_supported && from_goal, size, id));
             } else {
-                self.passive.push(Recipe::Copy(id), keys);
+                conclusion.reset(false);
+                self.conclude(Recipe::Copy(id), &mut conclusion);
+                self.queue(Recipe::Copy(id), &conclusion, 0);
             }
         }
         first.sort_unstable();
@@ -69,12 +69,15 @@ impl Saturation {
     /// Makes, simplifies and keeps a clause, and brings it to a status. False if it was redundant.
     fn process(&mut self, recipe: Recipe, status: Status, conclusion: &mut Conclusion) -> bool {
         let copied = if let Recipe::Copy(id) = recipe { Some(id) } else { None };
-        if !Self::is_live(&self.kept, recipe) || copied.is_some_and(|id| !self.splitter.are_on(&self.kept[id as usize].assertions)) {
+        if !Self::is_live(&self.kept, recipe)
+            || copied.is_some_and(|id| !self.splitter.are_on(&self.kept[id as usize].assertions))
+        {
             return false;
         }
         self.processed += 1;
         self.work += 40;
         if let Recipe::Waiting(id) = recipe {
+            self.trace.iter_mut().for_each(|trace| _ = trace.steps.insert(recipe, self.kept[id as usize].step));
             self.activate(id, true);
             return true;
         }
@@ -88,35 +91,63 @@ impl Saturation {
         }
         let id = self.keep(conclusion, copied);
         let clause = &self.kept[id as usize];
+        self.trace.iter_mut().for_each(|trace| _ = trace.steps.insert(recipe, clause.step));
         if clause.literals.is_empty() && clause.assertions.is_empty() {
             self.refutation = Some(clause.step);
-        } else if clause.literals.is_empty() || self.options.split != Split::Never && self.is_splittable(&clause.literals) {
+        } else if clause.literals.is_empty()
+            || self.options.split != Split::Never && self.is_splittable(&clause.literals)
+        {
             self.splitter.split(&mut self.derivation, &mut self.kept, id);
         } else {
-            self.place(id, status, copied, conclusion);
+            self.place(id, status, copied, conclusion, known_terms);
         }
         true
     }
 
-    fn place(&mut self, id: ClauseId, status: Status, copied: Option<ClauseId>, conclusion: &Conclusion) {
+    fn place(
+        &mut self,
+        id: ClauseId,
+        status: Status,
+        copied: Option<ClauseId>,
+        conclusion: &Conclusion,
+        known_terms: usize,
+    ) {
         if self.options.split != Split::Never {
             self.splitter.note_unit(&mut self.derivation.terms, &self.kept[id as usize]);
         }
-        let keys = self.scales.keys(&self.derivation.terms, conclusion);
+        self.ground(id);
         // Two equations can each seem to simplify the other, and must not take each other out for ever.
-        let is_new = copied.is_none_or(|original| self.last_returned != Some(original) || self.kept[original as usize].step != self.kept[id as usize].step);
+        let is_new = copied.is_none_or(|original| {
+            self.last_returned != Some(original) || self.kept[original as usize].step != self.kept[id as usize].step
+        });
         match status {
-            Status::Unused => self.passive.push(Recipe::Copy(id), keys),
+            Status::Unused => self.queue(Recipe::Copy(id), conclusion, known_terms),
             Status::Waiting => {
                 self.use_as_simplifier(id, is_new);
-                self.passive.push(Recipe::Waiting(id), keys);
+                self.queue(Recipe::Waiting(id), conclusion, known_terms);
             }
             Status::Active => {
-                let is_axiom = copied.is_some_and(|original| original < self.inputs && !self.kept[original as usize].from_goal);
+                let is_axiom =
+                    copied.is_some_and(|original| original < self.inputs && !self.kept[original as usize].from_goal);
                 self.use_as_simplifier(id, is_new);
                 self.activate(id, !(self.options.support && is_axiom));
             }
         }
+    }
+
+    /// The terms before `known_terms` were there before the conclusion was made.
+    fn queue(&mut self, recipe: Recipe, conclusion: &Conclusion, known_terms: usize) {
+        let mut keys = self.scales.keys(&self.derivation.terms, conclusion);
+        self.work += 10;
+        if self.options.learned > 0 || self.trace.is_some() {
+            let features = self.features(recipe, conclusion, known_terms);
+            self.trace.iter_mut().for_each(|trace| trace.queued.push((recipe, features)));
+            if self.options.learned > 0 {
+                keys[QUEUES - 1] = learned::key(&features);
+                self.work += 30;
+            }
+        }
+        self.passive.push(recipe, keys);
     }
 
     fn is_splittable(&self, literals: &[Literal]) -> bool {
@@ -138,10 +169,12 @@ impl Saturation {
             } else if self.promises_refutation(&conclusion.literals) {
                 self.urgent.push_front((recipe, Status::Active));
             } else if self.is_eager(&conclusion.literals) {
-                self.urgent.push_back((recipe, if self.options.eager == Eager::None { Status::Unused } else { Status::Waiting }));
+                self.urgent.push_back((
+                    recipe,
+                    if self.options.eager == Eager::None { Status::Unused } else { Status::Waiting },
+                ));
             } else {
-                self.work += 10;
-                self.passive.push(recipe, self.scales.keys(&self.derivation.terms, conclusion));
+                self.queue(recipe, conclusion, known_terms);
             }
         }
         self.forget_terms(known_terms);
@@ -158,7 +191,8 @@ impl Saturation {
             bindings.undo(0);
             bindings.unify(terms, Scoped::new(one, 0), other)
         };
-        let mut found = !literal.positive && terms.sides(literal.atom).is_some_and(|[left, right]| unifies(left, Scoped::new(right, 0)));
+        let mut found = !literal.positive
+            && terms.sides(literal.atom).is_some_and(|[left, right]| unifies(left, Scoped::new(right, 0)));
         let (rivals, mut tried) = (&self.unit_atoms[usize::from(!literal.positive)], 0);
         let compared = rivals.unifiable(terms, literal.atom, |rival, _| {
             tried += 1;
@@ -190,7 +224,8 @@ impl Saturation {
             return;
         }
         let rate = self.processed as f64 / self.work() as f64;
-        let reachable = ((rate * self.horizon.saturating_sub(self.work()) as f64) as usize).clamp(FEW / 4, MAX_PASSIVE / 2);
+        let reachable =
+            ((rate * self.horizon.saturating_sub(self.work()) as f64) as usize).clamp(FEW / 4, MAX_PASSIVE / 2);
         if self.passive.len() > 2 * reachable + FEW / 2 {
             self.work += 4 * self.passive.len() as u64;
             self.passive.shrink(reachable, |recipe| Self::is_live(&self.kept, recipe));
@@ -212,7 +247,7 @@ impl Saturation {
                     if self.options.components && conclusion.literals.len() == 1 {
                         self.urgent.push_back((recipe, Status::Waiting));
                     } else {
-                        self.passive.push(recipe, self.scales.keys(&self.derivation.terms, conclusion));
+                        self.queue(recipe, conclusion, known_terms);
                     }
                 }
             }

@@ -23,8 +23,15 @@ impl Theory {
             return;
         }
         let head = terms.head(left);
-        let pair = |term: Term| (!term.is_variable() && terms.head(term) == head).then(|| <[Term; 2]>::try_from(terms.args(term)).ok()).flatten();
-        let distinct = |variables: &[Term]| variables.iter().all(|variable| variable.is_variable()) && terms.variable_mask(left).count_ones() as usize == variables.len();
+        let pair = |term: Term| {
+            (!term.is_variable() && terms.head(term) == head)
+                .then(|| <[Term; 2]>::try_from(terms.args(term)).ok())
+                .flatten()
+        };
+        let distinct = |variables: &[Term]| {
+            variables.iter().all(|variable| variable.is_variable())
+                && terms.variable_mask(left).count_ones() as usize == variables.len()
+        };
         let associates = |[inner, z]: [Term; 2], [x, other]: [Term; 2]| {
             pair(inner).is_some_and(|[first, y]| first == x && pair(other) == Some([y, z]) && distinct(&[x, y, z]))
         };
@@ -56,7 +63,9 @@ impl Theory {
         let (head, args) = (terms.head(term), terms.args(term).iter());
         descend(terms.size(term), || {
             if self.laws.get(head.index()) != Some(&(COMMUTATIVE | ASSOCIATIVE)) {
-                return args.fold(mix(head.index() as u64), |state, &arg| mix(state.rotate_left(7) ^ self.hash(terms, arg, None)));
+                return args.fold(mix(head.index() as u64), |state, &arg| {
+                    mix(state.rotate_left(7) ^ self.hash(terms, arg, None))
+                });
             }
             let sum = args.fold(0, |sum: u64, &arg| sum.wrapping_add(self.hash(terms, arg, Some(head))));
             if parent == Some(head) { sum } else { mix(sum ^ head.index() as u64) }
@@ -69,7 +78,9 @@ impl Saturation {
     pub(super) fn is_ground_joinable(&mut self, conclusion: &mut Conclusion) -> bool {
         let &[literal] = &conclusion.literals[..] else { return false };
         let terms = &self.derivation.terms;
-        let Some(sides) = terms.sides(literal.atom).filter(|_| literal.positive && self.unoriented > 0) else { return false };
+        let Some(sides) = terms.sides(literal.atom).filter(|_| literal.positive && self.unoriented > 0) else {
+            return false;
+        };
         let variables = terms.variable_bound(&[literal]);
         if !(2..=self.options.joinable).contains(&variables) || terms.size(literal.atom) > 200 {
             return false;
@@ -80,7 +91,11 @@ impl Saturation {
         let ranks = |code: u32| Vec::from_iter((0..variables).map(|place| code / variables.pow(place) % variables));
         let used = |ranks: &[u32]| ranks.iter().fold(0_u32, |used, rank| used | 1 << rank);
         let strict = (0..variables).map(|place| place * variables.pow(place)).sum::<u32>();
-        let mut rankings = [strict].into_iter().chain(0..variables.pow(variables)).map(ranks).filter(|ranks| (used(ranks) + 1).is_power_of_two());
+        let mut rankings = [strict]
+            .into_iter()
+            .chain(0..variables.pow(variables))
+            .map(ranks)
+            .filter(|ranks| (used(ranks) + 1).is_power_of_two());
         let (rules, mut context) = self.rewriting(&mut trial);
         let is_joinable = rankings.all(|ranks| {
             let values: Vec<Term> = ranks.into_iter().map(Term::variable).collect();

@@ -4,7 +4,7 @@ use super::Saturation;
 use super::active::{Sites, unary_inferences};
 use super::clauses::{ClauseId, Conclusion, Kept, Recipe, Status};
 use super::rewrite::{RewriteRule, directions};
-use crate::logic::{Literal, StepId, Term, Terms};
+use crate::logic::{Clause, Literal, StepId, Term, Terms};
 use crate::prepare::renumber;
 use smallvec::SmallVec;
 
@@ -25,14 +25,20 @@ impl Saturation {
         assertions.extend_from_slice(&conclusion.borrowed);
         assertions.sort_unstable();
         assertions.dedup();
-        let original = copied.map(|id| &self.kept[id as usize]).filter(|original| *original.literals == conclusion.literals);
+        let original =
+            copied.map(|id| &self.kept[id as usize]).filter(|original| *original.literals == conclusion.literals);
         let (step, variables) = match original {
             Some(original) if original.assertions == assertions => (original.step, original.variables),
             _ => self.derive(conclusion, &assertions),
         };
         self.work += 100 + 20 * conclusion.premises.len() as u64;
-        let (literals, level, from_goal) = (conclusion.literals[..].into(), conclusion.level, conclusion.from_goal);
-        self.register(Kept { literals, variables, step, assertions, status: Status::Unused, eligible: SmallVec::new(), level, from_goal })
+        let clause =
+            Clause { literals: conclusion.literals[..].into(), variables, step, from_goal: conclusion.from_goal };
+        self.register(Kept {
+            level: conclusion.level,
+            leaves: conclusion.leaves,
+            ..Kept::new(&self.derivation.terms, clause, assertions)
+        })
     }
 
     fn derive(&mut self, conclusion: &mut Conclusion, assertions: &[crate::ground::Lit]) -> (StepId, u32) {
@@ -55,14 +61,19 @@ impl Saturation {
 
     fn rewrite_rules(&mut self, id: ClauseId) -> SmallVec<[RewriteRule; 2]> {
         let (terms, literals) = (&self.derivation.terms, &self.kept[id as usize].literals);
-        let sides = literals.first().filter(|literal| literal.positive && literals.len() == 1).and_then(|literal| terms.sides(literal.atom));
+        let sides = literals
+            .first()
+            .filter(|literal| literal.positive && literals.len() == 1)
+            .and_then(|literal| terms.sides(literal.atom));
         sides.map(|sides| directions(terms, &mut self.order, sides, id).collect()).unwrap_or_default()
     }
 
     /// Lets a clause simplify those to come. If it `is_new`, those that it simplifies are taken out.
     pub(super) fn use_as_simplifier(&mut self, id: ClauseId, is_new: bool) {
         let rules = self.rewrite_rules(id);
-if is_new { self.take_out_simplified(id, &rules); }
+        if is_new {
+            self.take_out_simplified(id, &rules);
+        }
         self.kept[id as usize].status = Status::Waiting;
         let (terms, clause) = (&self.derivation.terms, &self.kept[id as usize]);
         rules.iter().for_each(|&rule| self.rules.insert(terms, rule));
@@ -94,7 +105,8 @@ if is_new { self.take_out_simplified(id, &rules); }
         let known_terms = terms.count();
         for &rule in rules {
             let mut candidates = Vec::new();
-            self.work += self.subterms.instances(&self.derivation.terms, rule.left, |term, _| candidates.push(term)) as u64 / 10;
+            self.work +=
+                self.subterms.instances(&self.derivation.terms, rule.left, |term, _| candidates.push(term)) as u64 / 10;
             for term in candidates {
                 let (terms, signature) = (&mut self.derivation.terms, &self.derivation.signature);
                 if self.rules.apply(terms, signature, &mut self.order, &self.kept, rule, term).is_some() {
@@ -125,9 +137,30 @@ if is_new { self.take_out_simplified(id, &rules); }
             self.work += self.active.binary_inferences(terms, &sites, &mut self.candidates);
             unary_inferences(terms, id, clause, &mut self.candidates);
         }
+        if self.options.extensionality {
+            self.extensionality.add(terms, &self.kept, id, &mut self.candidates);
+        }
         if self.options.units && clause.literals.len() > 1 {
             let is_unit = |id: ClauseId| self.kept[id as usize].literals.len() == 1;
-            self.candidates.retain(|recipe| matches!(recipe, Recipe::EqualityResolution(_)) || recipe.parents().into_iter().any(is_unit));
+            self.candidates.retain(|recipe| {
+                matches!(recipe, Recipe::EqualityResolution(_)) || recipe.parents().into_iter().any(is_unit)
+            });
+        }
+    }
+
+    pub(super) fn ground(&mut self, id: ClauseId) {
+        let total_work = crate::search::Engine::work(self);
+        let Some((instances, anchors)) = self.ground.as_deref_mut() else { return };
+        let clause = self.derivation.clause(self.kept[id as usize].step, false);
+        let terms = &mut self.derivation.terms;
+        let sorts = terms.variable_sorts(&self.derivation.signature, clause.literals.iter().map(|literal| literal.atom));
+        let values: Vec<Term> = (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
+        instances.add(terms, &clause, &values);
+        if instances.is_due(total_work) {
+            instances.solve(terms);
+        }
+        if instances.is_refuted() {
+            self.refutation = Some(instances.refutation(&mut self.derivation));
         }
     }
 

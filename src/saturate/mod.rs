@@ -6,10 +6,12 @@
 mod active;
 mod calculus;
 mod clauses;
+mod extensionality;
 mod forward;
 mod given;
 mod joinability;
 mod keeping;
+mod learned;
 mod lemmas;
 mod options;
 mod ordering;
@@ -23,8 +25,12 @@ mod weights;
 pub use lemmas::LemmaFilter;
 pub use options::SaturationOptions;
 
-use crate::logic::{Derivation, StepId};
-use crate::search::{Bindings, ClauseSet, Counters, DiscriminationTree, Engine, FingerprintIndex, Instantiation, Matcher, Progress, Subsumer, SubsumptionIndex};
+use crate::ground::{Grounding, Instances, anchors};
+use crate::logic::{Derivation, StepId, Term};
+use crate::search::{
+    Bindings, ClauseSet, Counters, DiscriminationTree, Engine, FingerprintIndex, Instantiation, Matcher, Progress,
+    Subsumer, SubsumptionIndex,
+};
 use clauses::{ClauseId, Conclusion, Kept, Recipe, Status};
 use std::collections::VecDeque;
 
@@ -40,6 +46,8 @@ pub struct Saturation {
     refutation: Option<StepId>,
     order: ordering::TermOrder,
     scales: weights::Scales,
+    census: learned::Census,
+    trace: Option<Box<learned::Trace>>,
 
     /// Inferences of the last given clause that are yet to be tried.
     candidates: Vec<Recipe>,
@@ -51,6 +59,9 @@ pub struct Saturation {
     passive: passive::Passive,
     active: active::Active,
     splitter: splitting::Splitter,
+    extensionality: extensionality::Extensionality,
+    /// Instances of the active clauses, and what stands for a variable of each sort in them.
+    ground: Option<Box<(Instances, Vec<Term>)>>,
 
     rules: rewrite::Rules,
     /// The number of unit equations that are not rules in every instance.
@@ -80,12 +91,17 @@ pub struct Saturation {
 }
 
 impl Saturation {
-    pub fn new(ClauseSet { derivation, clauses, complete }: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
+    pub fn new(mut set: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
+        let grounding = Grounding { effort: 15, flips: 0, ..Grounding::default() };
+        let ground = options.ground.then(|| Box::new((Instances::new(&grounding, true), anchors(&mut set, true))));
+        let ClauseSet { derivation, clauses, complete } = set;
         let (terms, signature) = (&derivation.terms, &derivation.signature);
         let facts = symbols::survey(terms, &clauses, signature.count());
         let scales = weights::Scales::new(&facts, options);
         let literals = || clauses.iter().flat_map(|clause| &clause.literals);
-        let size = |clause: &crate::logic::Clause| clause.literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum();
+        let size = |clause: &crate::logic::Clause| {
+            clause.literals.iter().map(|literal| u64::from(terms.size(literal.atom))).sum()
+        };
         let mut saturation = Self {
             options: options.clone(),
             kept: Vec::new(),
@@ -97,12 +113,16 @@ impl Saturation {
             order: ordering::TermOrder::new(signature, &facts, options),
             candidates: Vec::new(),
             returning: Vec::new(),
- last_returned: None,
+            last_returned: None,
             urgent: VecDeque::new(),
             passive: passive::Passive::new(scales.shares()),
             scales,
+            census: learned::Census::new(signature, terms, &clauses, &facts),
+            trace: None,
             active: active::Active::default(),
             splitter: splitting::Splitter::new(),
+            extensionality: Default::default(),
+            ground,
             rules: rewrite::Rules::default(),
             unoriented: 0,
             theory: joinability::Theory::default(),
@@ -141,7 +161,8 @@ impl Engine for Saturation {
         let (deadline, mut conclusion) = (self.work().saturating_add(work), Conclusion::default());
         while self.work() < deadline {
             let has_more = self.advance(&mut conclusion);
-            if let Some(last) = self.refutation.or_else(|| self.splitter.refutation(&mut self.derivation)) {
+            self.refutation = self.refutation.or_else(|| self.splitter.refutation(&mut self.derivation));
+            if let Some(last) = self.refutation {
                 return Progress::Refuted(self.derivation.extract(last));
             }
             if !has_more {
@@ -152,7 +173,14 @@ impl Engine for Saturation {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.bindings.work + self.order.work + self.rules.work + self.subsumer.work() + self.matcher.work / 2 + self.subsumption.work + self.splitter.work()
+        self.work
+            + self.bindings.work
+            + self.order.work
+            + self.rules.work
+            + self.subsumer.work()
+            + self.matcher.work / 2
+            + self.subsumption.work
+            + self.splitter.work() + self.ground.as_ref().map_or(0, |ground| ground.0.work())
     }
 
     fn counters(&self) -> Counters {

@@ -127,6 +127,8 @@ options! {
         near: u32 = [0, 1, 4, 10, 30],
         /// Share of given clauses: the lightest that descends from the goal.
         supported: u32 = [2, 0, 1, 5, 12],
+        /// Share of given clauses: the most promising to a trained network.
+        learned: u32 = [0, 2, 8, 20, 60],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.
@@ -143,6 +145,10 @@ options! {
         support: bool = [false, true],
         /// Each inference has a unit premise, which is incomplete.
         units: bool = [false, true],
+        /// Resolve ground disequations with the `X = Y` of extensionality axioms.
+        extensionality: bool = [false, true],
+        /// Give an instance of each kept clause to a SAT solver.
+        ground: bool = [false, true],
         /// Which new clauses simplify others while they wait.
         eager: Eager = [none, small, units, all],
         /// When clauses are split through the SAT solver.

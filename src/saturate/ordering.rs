@@ -52,14 +52,32 @@ impl TermOrder {
                 Weights::Uniform => 1,
                 Weights::Zero => u32::from(arity != 1 || Some(symbol) != greatest_function),
                 Weights::Arity => arity + 1,
-                Weights::Rare => (frequencies.len() - frequencies.partition_point(|&uses| uses < facts[symbol.index()].uses)) as u32,
+                Weights::Rare => {
+                    (frequencies.len() - frequencies.partition_point(|&uses| uses < facts[symbol.index()].uses)) as u32
+                }
                 Weights::Precedence => precedence[symbol.index()].saturating_sub(unused) + 1,
-                Weights::Constants => if arity == 0 { 4 } else { 1 },
+                Weights::Constants => {
+                    if arity == 0 {
+                        4
+                    } else {
+                        1
+                    }
+                }
             }
         };
-        let symbol_weights = if options.weights == Weights::Uniform { Vec::new() } else { signature.symbols().map(weight).collect() };
+        let symbol_weights =
+            if options.weights == Weights::Uniform { Vec::new() } else { signature.symbols().map(weight).collect() };
         let (term_weights, balance) = (Vec::new(), Vec::new());
-        Self { kind: options.ordering, ranked: options.ranked, precedence, symbol_weights, term_weights, balance, orders_variables: false, work: 0 }
+        Self {
+            kind: options.ordering,
+            ranked: options.ranked,
+            precedence,
+            symbol_weights,
+            term_weights,
+            balance,
+            orders_variables: false,
+            work: 0,
+        }
     }
 
     /// The bank was cut back to this many terms.
@@ -77,9 +95,14 @@ impl TermOrder {
         if one == other || !self.orders_variables && terms.variable_mask(other) & !terms.variable_mask(one) != 0 {
             false
         } else if other.is_variable() {
-            if !self.orders_variables { terms.contains(one, other) } else { terms.variable_mask(one) >> other.index() != 0 }
+            if !self.orders_variables {
+                terms.contains(one, other)
+            } else {
+                terms.variable_mask(one) >> other.index() != 0
+            }
         } else {
-            !one.is_variable() && descend(terms.size(one) | terms.size(other), || self.compare_applications(terms, one, other))
+            !one.is_variable()
+                && descend(terms.size(one) | terms.size(other), || self.compare_applications(terms, one, other))
         }
     }
 
@@ -115,7 +138,8 @@ impl TermOrder {
             return terms.size(term).into();
         }
         if *grown(&mut self.term_weights, term.index()) == 0 {
-            let args: u64 = descend(terms.size(term), || terms.args(term).iter().map(|&arg| self.weight(terms, arg)).sum());
+            let args: u64 =
+                descend(terms.size(term), || terms.args(term).iter().map(|&arg| self.weight(terms, arg)).sum());
             self.term_weights[term.index()] = args + u64::from(self.symbol_weights[terms.head(term).index()]);
         }
         self.term_weights[term.index()]
@@ -146,11 +170,14 @@ impl TermOrder {
             (Some(_), None) => false,
             // As multisets, in which a negative equation has each side twice.
             (Some(ones), Some(others)) => {
-                let copies = |sides: [Term; 2], positive: bool, term: Term| sides.iter().filter(|&&side| side == term).count() << usize::from(!positive);
+                let copies = |sides: [Term; 2], positive: bool, term: Term| {
+                    sides.iter().filter(|&&side| side == term).count() << usize::from(!positive)
+                };
                 let excess = |term: Term| copies(ones, one.positive, term).cmp(&copies(others, other.positive, term));
                 let mut larger = ones.into_iter().filter(|&side| excess(side) == Greater);
                 let mut smaller = others.into_iter().filter(|&side| excess(side) == Less);
-                smaller.all(|side| larger.clone().any(|above| self.is_greater(terms, above, side))) && larger.next().is_some()
+                smaller.all(|side| larger.clone().any(|above| self.is_greater(terms, above, side)))
+                    && larger.next().is_some()
             }
         }
     }
@@ -174,20 +201,25 @@ mod tests {
     #[test]
     fn each_ordering_is_stable_transitive_and_total_on_ground_terms() {
         let mut random = RandomTerms::new(5);
-        let facts: Vec<_> = (0..random.signature.count() as u32).map(|number| SymbolFacts { uses: number % 3 + 1, distance: 0 }).collect();
+        let facts: Vec<_> = (0..random.signature.count() as u32)
+            .map(|number| SymbolFacts { uses: number % 3 + 1, distance: 0 })
+            .collect();
         for (name, value) in [("ordering", "lpo"), ("weights", "uniform"), ("weights", "zero"), ("weights", "rare")] {
             let mut options = SaturationOptions { precedence: Precedence::Unary, ..Default::default() };
             assert_eq!(options.set(name, value), Some(true));
             let mut order = TermOrder::new(&random.signature, &facts, &options);
             for _ in 0..5_000 {
                 let [a, b, c] = [(); 3].map(|()| random.term(3));
-                let values: Vec<Term> = std::iter::repeat_with(|| random.term(2)).filter(|value| value.is_ground()).take(3).collect();
+                let values: Vec<Term> =
+                    std::iter::repeat_with(|| random.term(2)).filter(|value| value.is_ground()).take(3).collect();
                 let [ground_a, ground_b] = [a, b].map(|term| random.terms.substitute(term, &values));
                 let terms = &random.terms;
                 let is_greater = order.is_greater(terms, ground_a, ground_b);
                 assert!(ground_a == ground_b || is_greater != order.is_greater(terms, ground_b, ground_a));
                 assert!(is_greater || !order.is_greater(terms, a, b));
-                assert!(!order.is_greater(terms, a, b) || !order.is_greater(terms, b, c) || order.is_greater(terms, a, c));
+                assert!(
+                    !order.is_greater(terms, a, b) || !order.is_greater(terms, b, c) || order.is_greater(terms, a, c)
+                );
                 assert!(a.is_variable() || terms.args(a).iter().all(|&arg| order.is_greater(terms, a, arg)));
             }
         }

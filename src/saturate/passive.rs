@@ -22,7 +22,16 @@ pub(super) struct Passive {
 
 impl Passive {
     pub fn new(shares: [u32; QUEUES]) -> Self {
-        let mut passive = Self { recipes: Vec::new(), oldest: 0, heaps: Default::default(), shares, credits: [0; QUEUES], turn: 0, waiting: 0, ceilings: [u32::MAX; QUEUES] };
+        let mut passive = Self {
+            recipes: Vec::new(),
+            oldest: 0,
+            heaps: Default::default(),
+            shares,
+            credits: [0; QUEUES],
+            turn: 0,
+            waiting: 0,
+            ceilings: [u32::MAX; QUEUES],
+        };
         passive.next_turn();
         passive
     }
@@ -65,7 +74,8 @@ impl Passive {
     /// Smooth weighted round robin.
     pub fn next_turn(&mut self) {
         self.credits.iter_mut().zip(self.shares).for_each(|(credit, share)| *credit += i64::from(share));
-        self.turn = (0..QUEUES).filter(|&queue| self.shares[queue] > 0).max_by_key(|&queue| self.credits[queue]).unwrap_or(0);
+        self.turn =
+            (0..QUEUES).filter(|&queue| self.shares[queue] > 0).max_by_key(|&queue| self.credits[queue]).unwrap_or(0);
         self.credits[self.turn] -= self.shares.iter().map(|&share| i64::from(share)).sum::<i64>();
     }
 
@@ -75,13 +85,17 @@ impl Passive {
         let total: u32 = self.shares.iter().sum();
         let quota = |queue: usize| reachable * self.shares[queue] as usize / total as usize + 1;
         let mut places = vec![u32::MAX; self.recipes.len()];
-        (0..places.len()).filter(|&place| self.recipes[place].is_some()).take(quota(0)).for_each(|place| places[place] = 0);
+        (0..places.len())
+            .filter(|&place| self.recipes[place].is_some())
+            .take(quota(0))
+            .for_each(|place| places[place] = 0);
         self.ceilings[0] = 0;
         let mut lists = self.heaps.each_mut().map(|heap| std::mem::take(heap).into_vec());
         for (queue, list) in lists.iter_mut().enumerate() {
             list.retain(|entry| self.recipes[entry.0 as u32 as usize].is_some());
             if list.len() > quota(queue) {
-                self.ceilings[queue] = (list.select_nth_unstable_by_key(quota(queue), |entry| entry.0).1.0 >> 32) as u32;
+                self.ceilings[queue] =
+                    (list.select_nth_unstable_by_key(quota(queue), |entry| entry.0).1.0 >> 32) as u32;
                 list.truncate(quota(queue));
             }
             list.iter().for_each(|entry| places[entry.0 as u32 as usize] = 0);
@@ -92,7 +106,8 @@ impl Passive {
             recipe
         };
         self.recipes = (0..).zip(wanted).map(renumber).collect();
-        let moved = |Reverse(entry): Reverse<u64>| Reverse(entry >> 32 << 32 | u64::from(places[entry as u32 as usize]));
+        let moved =
+            |Reverse(entry): Reverse<u64>| Reverse(entry >> 32 << 32 | u64::from(places[entry as u32 as usize]));
         self.heaps = lists.map(|list| list.into_iter().map(moved).collect());
         (self.oldest, self.waiting) = (0, self.recipes.len());
     }

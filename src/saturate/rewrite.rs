@@ -70,7 +70,11 @@ impl Rules {
 
     pub fn insert(&mut self, terms: &Terms, rule: RewriteRule) {
         self.time += 1;
-        *if rule.left.is_variable() { &mut self.newest_general } else { grown(&mut self.newest, terms.head(rule.left).index()) } = self.time;
+        *if rule.left.is_variable() {
+            &mut self.newest_general
+        } else {
+            grown(&mut self.newest, terms.head(rule.left).index())
+        } = self.time;
         self.tree.insert(terms, rule.left, rule);
     }
 
@@ -88,7 +92,11 @@ impl Rules {
     pub fn truncate(&mut self, terms: usize) {
         self.cache.truncate(terms);
         for term in self.rewritten.drain(..) {
-            if let Some(cached) = self.cache.get_mut(term.index()).filter(|cached| !cached.result.is_variable() && cached.result.index() >= terms) {
+            if let Some(cached) = self
+                .cache
+                .get_mut(term.index())
+                .filter(|cached| !cached.result.is_variable() && cached.result.index() >= terms)
+            {
                 *cached = Cached::default();
             }
         }
@@ -116,7 +124,11 @@ impl Rules {
         let was_rewritten = cached.result != term && cached.result != Term::NONE;
         if uses_cache && was_rewritten && (cached.stamp % 2 == 0 || cached.stamp / 2 >= self.withdrawal) {
             context.conclusion.is_conditional |= cached.stamp % 2 == 1;
-            return if cached.stamp / 2 == self.time { cached.result } else { crate::logic::deep(|| self.normalize(context, cached.result, fuel)) };
+            return if cached.stamp / 2 == self.time {
+                cached.result
+            } else {
+                crate::logic::deep(|| self.normalize(context, cached.result, fuel))
+            };
         }
         if !uses_cache && let Some(&known) = self.memo.get(&term) {
             return known;
@@ -133,7 +145,8 @@ impl Rules {
             result = crate::logic::deep(|| self.normalize(context, reduct, fuel));
         }
         if *fuel > 0 && !context.order.orders_variables && (uses_cache || result == term) {
-            *grown(&mut self.cache, term.index()) = Cached { result, stamp: self.time * 2 + u32::from(context.conclusion.is_conditional) };
+            *grown(&mut self.cache, term.index()) =
+                Cached { result, stamp: self.time * 2 + u32::from(context.conclusion.is_conditional) };
             self.rewritten.extend((result.index() > term.index()).then_some(term));
         } else {
             self.memo.insert(term, result);
@@ -181,8 +194,13 @@ impl Rules {
             rule.is_oriented && other_side.is_none() && matcher.matches(terms, rule.left, term)
         });
         for &rule in candidates.iter().rev() {
-            let Some(reduct) = self.apply(context.terms, context.signature, context.order, context.kept, rule, term) else { continue };
-            let is_too_large = |order: &mut TermOrder, other| !order.is_greater(context.terms, other, reduct) && !order.is_greater(context.terms, other, term);
+            let Some(reduct) = self.apply(context.terms, context.signature, context.order, context.kept, rule, term)
+            else {
+                continue;
+            };
+            let is_too_large = |order: &mut TermOrder, other| {
+                !order.is_greater(context.terms, other, reduct) && !order.is_greater(context.terms, other, term)
+            };
             if other_side.is_some_and(|other| self.matcher.is_renaming() && is_too_large(context.order, other)) {
                 continue;
             }
@@ -196,9 +214,20 @@ impl Rules {
 
     /// What one rule makes of the whole of `term`, if it applies.
     #[inline]
-    pub fn apply(&mut self, terms: &mut Terms, signature: &Signature, order: &mut TermOrder, kept: &[Kept], rule: RewriteRule, term: Term) -> Option<Term> {
+    pub fn apply(
+        &mut self,
+        terms: &mut Terms,
+        signature: &Signature,
+        order: &mut TermOrder,
+        kept: &[Kept],
+        rule: RewriteRule,
+        term: Term,
+    ) -> Option<Term> {
         self.work += 4;
-        let fits_sort = || signature[terms.head(kept[rule.clause as usize].literals[0].atom)].args[0] == signature[terms.head(term)].result;
+        let fits_sort = || {
+            signature[terms.head(kept[rule.clause as usize].literals[0].atom)].args[0]
+                == signature[terms.head(term)].result
+        };
         if rule.left.is_variable() && !fits_sort() || !self.matcher.matches(terms, rule.left, term) {
             return None;
         }
@@ -209,7 +238,12 @@ impl Rules {
 }
 
 /// The directions in which a unit equation can rewrite.
-pub(super) fn directions(terms: &Terms, order: &mut TermOrder, sides: [Term; 2], clause: ClauseId) -> impl Iterator<Item = RewriteRule> + use<> {
+pub(super) fn directions(
+    terms: &Terms,
+    order: &mut TermOrder,
+    sides: [Term; 2],
+    clause: ClauseId,
+) -> impl Iterator<Item = RewriteRule> + use<> {
     let mut matcher = Matcher::default();
     let is_symmetric = matcher.matches(terms, sides[0], sides[1]) && matcher.extend(terms, sides[1], sides[0]);
     let rules = [0, 1].map(|side| {

@@ -14,11 +14,15 @@ impl Saturation {
     pub(super) fn eligible_literals(&mut self, id: ClauseId) -> SmallVec<[Eligible; 2]> {
         let (terms, literals) = (&self.derivation.terms, self.kept[id as usize].literals.clone());
         let mut is_maximal = |literal: Literal| {
-            literals.len() > MAX_COMPARED || !literals.iter().any(|&other| other != literal && self.order.is_greater_literal(terms, other, literal))
+            literals.len() > MAX_COMPARED
+                || !literals
+                    .iter()
+                    .any(|&other| other != literal && self.order.is_greater_literal(terms, other, literal))
         };
         let is_maximal: SmallVec<[bool; 16]> = literals.iter().map(|&literal| is_maximal(literal)).collect();
         let maximal_count = is_maximal.iter().filter(|&&is| is).count();
-        let is_plain = maximal_count == 1 && literals.iter().zip(&is_maximal).any(|(literal, &is)| is && literal.positive);
+        let is_plain =
+            maximal_count == 1 && literals.iter().zip(&is_maximal).any(|(literal, &is)| is && literal.positive);
         let may_select = |&place: &usize| match self.options.select {
             Select::Negative => !literals[place].positive,
             Select::Ambiguous => !literals[place].positive && !is_plain,
@@ -31,12 +35,15 @@ impl Saturation {
             [only] => Some(only),
             _ => candidates.into_iter().max_by_key(|&place| self.merit(&literals, literals[place], is_maximal[place])),
         };
-        self.is_complete &= selected.is_none_or(|place| !literals[place].positive || maximal_count == 1 && is_maximal[place]);
+        self.is_complete &=
+            selected.is_none_or(|place| !literals[place].positive || maximal_count == 1 && is_maximal[place]);
         let terms = &self.derivation.terms;
-        let places = (0..literals.len()).filter(|&place| selected.map_or(is_maximal[place], |selected| place == selected));
+        let places =
+            (0..literals.len()).filter(|&place| selected.map_or(is_maximal[place], |selected| place == selected));
         let eligible = places.map(|place| {
             let sides = terms.sides(literals[place].atom);
-            let greater_side = sides.and_then(|sides| (0..2).find(|&side| self.order.is_greater(terms, sides[side], sides[1 - side])));
+            let greater_side =
+                sides.and_then(|sides| (0..2).find(|&side| self.order.is_greater(terms, sides[side], sides[1 - side])));
             Eligible { literal: place as u32, greater_side: greater_side.map(|side| side as u8) }
         });
         eligible.collect()
@@ -46,7 +53,9 @@ impl Saturation {
         let terms = &self.derivation.terms;
         let (size, head) = (i64::from(terms.size(literal.atom)), terms.head(literal.atom));
         let variables = i64::from(terms.variable_mask(literal.atom).count_ones());
-        let imbalance = terms.sides(literal.atom).map_or(size, |[left, right]| i64::from(terms.size(left).abs_diff(terms.size(right))));
+        let imbalance = terms
+            .sides(literal.atom)
+            .map_or(size, |[left, right]| i64::from(terms.size(left).abs_diff(terms.size(right))));
         let complexity = if variables == 0 { (1 << 32) - size } else { imbalance };
         let rank = if head.is_equality() { 0 } else { i64::from(self.order.rank(head)) };
         let sign = i64::from(!literal.positive);

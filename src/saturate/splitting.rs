@@ -3,9 +3,11 @@
 //! A component is switched on only while a split clause needs it. A ground literal is its own
 //! name, and any other component gets a defined one, so the kernel needs no rule for splitting.
 
-use super::clauses::{Assertions, ClauseId, Kept, Recipe, Status};
+use super::clauses::{Assertions, ClauseId, Kept, Recipe};
 use crate::ground::{Lit, Solver};
-use crate::logic::{Derivation, FreeVariables, Inference, Literal, Origin, Premise, Rule, Sort, StepId, Symbol, Term, Terms};
+use crate::logic::{
+    Clause, Derivation, FreeVariables, Inference, Literal, Origin, Premise, Rule, Sort, StepId, Symbol, Term, Terms,
+};
 use crate::prepare::{renumber, skolemize};
 use crate::search::grown;
 use hashbrown::HashMap;
@@ -123,7 +125,7 @@ impl Splitter {
 
     /// Hands the solver a clause that is empty or has several components.
     pub fn split(&mut self, derivation: &mut Derivation, kept: &mut Vec<Kept>, id: ClauseId) {
-        let Kept { step, level, from_goal, .. } = kept[id as usize];
+        let Kept { step, level, from_goal, leaves, .. } = kept[id as usize];
         let assertions = kept[id as usize].assertions.clone();
         let mut split = SplitClause { step, assertions, components: SmallVec::new(), variables: Vec::new() };
         for (_, mut literals) in partition(&derivation.terms, &kept[id as usize].literals) {
@@ -134,8 +136,13 @@ impl Splitter {
             if self.component(name).clause.is_none() {
                 let step = self.assume(derivation, name, &literals, variables.len());
                 self.component(name).clause = Some(kept.len() as ClauseId);
-                let (literals, variables, assertions) = (literals[..].into(), variables.len() as u32, Assertions::from_slice(&[name]));
-                kept.push(Kept { literals, variables, step, assertions, status: Status::Unused, eligible: SmallVec::new(), level, from_goal });
+                let clause =
+                    Clause { literals: literals[..].into(), variables: variables.len() as u32, step, from_goal };
+                kept.push(Kept {
+                    level,
+                    leaves,
+                    ..Kept::new(&derivation.terms, clause, Assertions::from_slice(&[name]))
+                });
             }
             split.components.push(name);
             split.variables.push(variables);
@@ -156,12 +163,18 @@ impl Splitter {
             self.solver.add_clause(&literals, self.clauses.len() as u32);
             let assertions = clause.assertions.iter().copied().chain([!name]).collect();
             self.component(!name);
-            self.clauses.push(SplitClause { step: clause.step, assertions, components: SmallVec::new(), variables: Vec::new() });
+            self.clauses.push(SplitClause {
+                step: clause.step,
+                assertions,
+                components: SmallVec::new(),
+                variables: Vec::new(),
+            });
         }
     }
 
     fn add(&mut self, split: SplitClause) {
-        let literals: Vec<Lit> = split.assertions.iter().map(|&assertion| !assertion).chain(split.components.iter().copied()).collect();
+        let literals: Vec<Lit> =
+            split.assertions.iter().map(|&assertion| !assertion).chain(split.components.iter().copied()).collect();
         self.solver.add_clause(&literals, self.clauses.len() as u32);
         self.is_unsatisfied |= !split.components.iter().any(|&name| self.are_on(&[name]));
         self.is_contradictory |= split.components.is_empty();
@@ -170,13 +183,19 @@ impl Splitter {
 
     fn name(&mut self, derivation: &mut Derivation, literals: &mut [Literal], variables: usize) -> Lit {
         let terms = &mut derivation.terms;
-        let (key, positive) = if variables == 0 { (oriented(terms, literals[0].atom), literals[0].positive) } else { (terms.clause_formula(literals), true) };
+        let (key, positive) = if variables == 0 {
+            (oriented(terms, literals[0].atom), literals[0].positive)
+        } else {
+            (terms.clause_formula(literals), true)
+        };
         let name = *self.names.entry(key).or_insert_with(|| {
             self.atoms.push(if variables == 0 {
                 (key, None)
             } else {
-                let atom = terms.apply(derivation.signature.introduce([].into(), Sort::BOOLEAN, Origin::Definition), &[]);
-                let closure = terms.quantify(Symbol::FORALL, &Vec::from_iter((0..variables as u32).map(Term::variable)), key);
+                let atom =
+                    terms.apply(derivation.signature.introduce([].into(), Sort::BOOLEAN, Origin::Definition), &[]);
+                let closure =
+                    terms.quantify(Symbol::FORALL, &Vec::from_iter((0..variables as u32).map(Term::variable)), key);
                 let equivalence = terms.apply(Symbol::IFF, &[atom, closure]);
                 derivation.steps.push(crate::logic::Step { formula: equivalence, rule: Rule::Define });
                 (atom, Some(StepId(derivation.steps.len() as u32 - 1)))
@@ -189,9 +208,12 @@ impl Splitter {
     /// The step that says that the name implies the component.
     fn assume(&self, derivation: &mut Derivation, name: Lit, literals: &[Literal], variables: usize) -> StepId {
         let literals = [literals, &[self.meaning(!name)]].concat();
-        let Some(parent) = self.atoms[name.var().idx() as usize].1 else { return derivation.infer(Inference::Splitting, &literals, Vec::new()) };
+        let Some(parent) = self.atoms[name.var().idx() as usize].1 else {
+            return derivation.infer(Inference::Splitting, &literals, Vec::new());
+        };
         let formula = derivation.terms.clause_formula(&literals);
-        derivation.push(formula, Rule::Clausify { parent, variables: (0..variables as u32).map(Term::variable).collect() })
+        derivation
+            .push(formula, Rule::Clausify { parent, variables: (0..variables as u32).map(Term::variable).collect() })
     }
 
     /// Looks for a new model. None if there is none, or none yet.
@@ -203,7 +225,9 @@ impl Splitter {
             if !self.solver.value_at(index) {
                 component.is_on = false;
                 switches.withdrawn.append(&mut component.dependents);
-                switches.resumed.extend(component.suspensions.drain(..).filter_map(|place| self.suspended[place].take()));
+                switches
+                    .resumed
+                    .extend(component.suspensions.drain(..).filter_map(|place| self.suspended[place].take()));
             }
         }
         let mut is_stable = false;
@@ -232,7 +256,8 @@ impl Splitter {
             let (mut values, mut premises) = (Vec::new(), Vec::new());
             for (&name, variables) in split.components.iter().zip(&split.variables) {
                 let Some(definition) = self.atoms[name.var().idx() as usize].1 else { continue };
-                let (witnesses, steps) = counterexamples.entry(name).or_insert_with(|| counterexample(derivation, definition));
+                let (witnesses, steps) =
+                    counterexamples.entry(name).or_insert_with(|| counterexample(derivation, definition));
                 premises.extend(steps.iter().map(|&step| Premise::from(step)));
                 for (variable, &witness) in variables.iter().zip(&*witnesses) {
                     values.resize(values.len().max(variable.index() + 1), Term::NONE);
@@ -244,7 +269,9 @@ impl Splitter {
             }
             premises.push(Premise { step: split.step, values: values.into() });
             let names = split.assertions.iter().map(|&assertion| !assertion).chain(split.components.iter().copied());
-            derivation.infer(Inference::Splitting, &Vec::from_iter(names.map(|name| self.meaning(name))), premises).into()
+            derivation
+                .infer(Inference::Splitting, &Vec::from_iter(names.map(|name| self.meaning(name))), premises)
+                .into()
         };
         self.solver.is_refuted().then(|| self.solver.refutation(derivation, |_, name| self.meaning(name), justify))
     }
@@ -256,14 +283,17 @@ fn oriented(terms: &mut Terms, atom: Term) -> Term {
 
 /// For `p <=> ∀X̄ C`: Skolem constants for X̄, and for each literal of C the step that says that it fails of them unless `p`.
 fn counterexample(derivation: &mut Derivation, definition: StepId) -> (Vec<Term>, Vec<StepId>) {
-    let &[name, closure] = derivation.terms.args(derivation.formula(definition)) else { unreachable!("a definition has two sides") };
+    let &[name, closure] = derivation.terms.args(derivation.formula(definition)) else {
+        unreachable!("a definition has two sides")
+    };
     let terms = &mut derivation.terms;
     let (variables, body) = terms.binder(closure);
     let (variables, literals) = (variables.to_vec(), terms.as_clause(body).expect("a component is a clause"));
     let denials: Vec<Term> = literals.iter().map(|literal| terms.literal_formula(literal.negated())).collect();
     let conjunction = terms.junction(Symbol::AND, &denials);
     let failure = terms.quantify(Symbol::EXISTS, &variables, conjunction);
-    let (alternative, sorts) = (terms.apply(Symbol::OR, &[name, failure]), terms.variable_sorts(&derivation.signature, [body]));
+    let (alternative, sorts) =
+        (terms.apply(Symbol::OR, &[name, failure]), terms.variable_sorts(&derivation.signature, [body]));
     let parent = derivation.push(alternative, Rule::Normalize(definition));
     let (formula, witnesses) = skolemize(derivation, &mut FreeVariables::default(), &sorts, alternative);
     let parent = derivation.push(formula, Rule::Skolemize { parent, witnesses: witnesses[..].into() });

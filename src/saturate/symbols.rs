@@ -26,7 +26,8 @@ pub(super) fn survey(terms: &Terms, clauses: &[Clause], symbols: usize) -> Vec<S
             let rarest = own.iter().map(|symbol| facts[symbol.index()].uses).min().unwrap_or(0);
             let triggers = |fact: SymbolFacts| fact.distance < distance && fact.uses <= 2 * rarest;
             if clause.from_goal || own.iter().any(|symbol| triggers(facts[symbol.index()])) {
-                own.iter().for_each(|symbol| facts[symbol.index()].distance = distance.min(facts[symbol.index()].distance));
+                own.iter()
+                    .for_each(|symbol| facts[symbol.index()].distance = distance.min(facts[symbol.index()].distance));
             }
         }
     }

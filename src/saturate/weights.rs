@@ -6,7 +6,7 @@ use super::symbols::SymbolFacts;
 use crate::logic::{Term, Terms};
 use crate::search::descend;
 
-pub(super) const QUEUES: usize = 6;
+pub(super) const QUEUES: usize = 7;
 /// The lower the sooner.
 pub(super) type Keys = [u32; QUEUES];
 
@@ -28,14 +28,23 @@ pub(super) struct Scales {
 
 impl Scales {
     pub fn new(facts: &[SymbolFacts], options: &SaturationOptions) -> Self {
-        let symbols = facts.iter().map(|fact| lanes([4, if fact.distance == 0 { 2 } else { 8 }, 2 + 2 * fact.distance]));
+        let symbols =
+            facts.iter().map(|fact| lanes([4, if fact.distance == 0 { 2 } else { 8 }, 2 + 2 * fact.distance]));
         Self { symbols: symbols.collect(), variable: lanes([options.variable.min(32); 3]), options: options.clone() }
     }
 
     /// How often each queue is served.
     pub fn shares(&self) -> [u32; QUEUES] {
-        let SaturationOptions { oldest, shallow, light, goal, near, supported, .. } = self.options;
-        [oldest, shallow, light.max(u32::from(oldest + shallow + goal + near + supported == 0)), goal, near, supported]
+        let SaturationOptions { oldest, shallow, light, goal, near, supported, learned, .. } = self.options;
+        [
+            oldest,
+            shallow,
+            light.max(u32::from(oldest + shallow + goal + near + supported + learned == 0)),
+            goal,
+            near,
+            supported,
+            learned,
+        ]
     }
 
     #[inline]
@@ -48,14 +57,18 @@ impl Scales {
             return lanes([MAX_WEIGHED * 4; 3]);
         }
         let args = terms.args(term).iter();
-        self.symbols[terms.head(term).index()] + descend(terms.size(term), || args.map(|&arg| self.weigh(terms, arg)).sum::<Lanes>())
+        self.symbols[terms.head(term).index()]
+            + descend(terms.size(term), || args.map(|&arg| self.weigh(terms, arg)).sum::<Lanes>())
     }
 
+    /// The last key, which is learned, is left to the caller.
     pub fn keys(&self, terms: &Terms, conclusion: &Conclusion) -> Keys {
         let options = &self.options;
         let mut totals = [u64::from(conclusion.level * options.level) * 100; 3];
         let mut add = |weights: Lanes, percent: u32| {
-            (0..3).for_each(|lane| totals[lane] += (weights >> (lane as u32 * LANE) & ((1 << LANE) - 1)) * u64::from(percent));
+            (0..3).for_each(|lane| {
+                totals[lane] += (weights >> (lane as u32 * LANE) & ((1 << LANE) - 1)) * u64::from(percent)
+            });
         };
         for literal in &conclusion.literals {
             let percent = if literal.positive { options.positive } else { 100 };
@@ -70,6 +83,14 @@ impl Scales {
             add(lanes([1; 3]), options.literal * 100);
         }
         let [plain, goal, near] = totals.map(|total| (total / 25).min(1 << 20) as u32 + 1);
-        [1, conclusion.level.min(1 << 10) << 21 | plain, plain, goal, near, u32::from(!conclusion.from_goal) << 21 | plain]
+        [
+            1,
+            conclusion.level.min(1 << 10) << 21 | plain,
+            plain,
+            goal,
+            near,
+            u32::from(!conclusion.from_goal) << 21 | plain,
+            0,
+        ]
     }
 }

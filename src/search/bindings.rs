@@ -153,7 +153,8 @@ impl Bindings {
     fn unify_new_args(&mut self, terms: &Terms, new: Scoped, goal: Scoped, seen: &mut u32) -> bool {
         self.work += 1;
         let mut pairs = terms.args(new.term).iter().zip(terms.args(goal.term));
-        terms.head(new.term) == terms.head(goal.term) && pairs.all(|(&a, &b)| self.unify_new(terms, new.with(a), goal.with(b), seen))
+        terms.head(new.term) == terms.head(goal.term)
+            && pairs.all(|(&a, &b)| self.unify_new(terms, new.with(a), goal.with(b), seen))
     }
 
     #[inline(always)]
@@ -181,7 +182,11 @@ impl Bindings {
             return false;
         }
         let args = |this: &mut Self| {
-            terms.args(one.term).iter().zip(terms.args(other.term)).all(|(&a, &b)| this.unify_pair(terms, one.with(a), other.with(b)))
+            terms
+                .args(one.term)
+                .iter()
+                .zip(terms.args(other.term))
+                .all(|(&a, &b)| this.unify_pair(terms, one.with(a), other.with(b)))
         };
         if self.pairs.is_short() { args(self) } else { !self.pairs.seen.insert((one, other)) || deep(|| args(self)) }
     }
@@ -203,10 +208,18 @@ impl Bindings {
         let args = |this: &mut Self| {
             terms.args(application.term).iter().any(|&arg| {
                 let arg = this.resolve(application.with(arg));
-                if arg.term.is_variable() { arg.slot() == slot } else { !arg.term.is_ground() && this.occurs(terms, slot, arg) }
+                if arg.term.is_variable() {
+                    arg.slot() == slot
+                } else {
+                    !arg.term.is_ground() && this.occurs(terms, slot, arg)
+                }
             })
         };
-        if self.occurrences.is_short() { args(self) } else { self.occurrences.seen.insert((application, application)) && deep(|| args(self)) }
+        if self.occurrences.is_short() {
+            args(self)
+        } else {
+            self.occurrences.seen.insert((application, application)) && deep(|| args(self))
+        }
     }
 
     /// Judges by the leftmost place where the terms differ.
@@ -224,7 +237,9 @@ impl Bindings {
             (true, true) => Difference::Until(one.slot() as u32, other.slot() as u32),
             (true, false) => Difference::Until(one.slot() as u32, one.slot() as u32),
             (false, true) => Difference::Until(other.slot() as u32, other.slot() as u32),
-            _ if one.term == other.term && (one.offset == other.offset || one.term.is_ground()) => Difference::Identical,
+            _ if one.term == other.term && (one.offset == other.offset || one.term.is_ground()) => {
+                Difference::Identical
+            }
             _ if one.term.is_ground() && other.term.is_ground() => Difference::Clash,
             _ => self.application_difference(terms, one, other),
         }
@@ -291,7 +306,9 @@ impl Instantiation {
 
     fn application(&mut self, terms: &mut Terms, bindings: &Bindings, scoped: Scoped) -> Term {
         let mut args: Args = terms.copy_args(scoped.term);
-        descend(terms.size(scoped.term), || args.iter_mut().for_each(|arg| *arg = self.apply(terms, bindings, scoped.with(*arg))));
+        descend(terms.size(scoped.term), || {
+            args.iter_mut().for_each(|arg| *arg = self.apply(terms, bindings, scoped.with(*arg)))
+        });
         terms.apply(terms.head(scoped.term), &args)
     }
 
@@ -332,7 +349,10 @@ mod tests {
                 unified += 1;
                 assert_eq!(bindings.difference(&random.terms, goal, new), Difference::Identical);
                 instance.reset(&bindings);
-                assert_eq!(instance.apply(&mut random.terms, &bindings, goal), instance.apply(&mut random.terms, &bindings, new));
+                assert_eq!(
+                    instance.apply(&mut random.terms, &bindings, goal),
+                    instance.apply(&mut random.terms, &bindings, new)
+                );
             }
             bindings.undo(0);
         }

@@ -82,7 +82,8 @@ impl<T: Copy + PartialEq> DiscriminationTree<T> {
         let (head, labels) = path(terms, pattern);
         let (mut node, mut above) = (self.roots[head] as usize, SmallVec::<[(usize, usize); MAX_PATH]>::new());
         for label in labels {
-            let place = self.nodes[node].edges.binary_search_by_key(&label, |edge| edge.0).expect("the pattern was inserted");
+            let place =
+                self.nodes[node].edges.binary_search_by_key(&label, |edge| edge.0).expect("the pattern was inserted");
             above.push((node, place));
             node = self.nodes[node].edges[place].1 as usize;
         }
@@ -106,10 +107,18 @@ impl<T: Copy + PartialEq> DiscriminationTree<T> {
 
     /// Offers `accept` the values of at least the patterns that match `head(args)`, until it takes one.
     #[inline]
-    pub fn find(&self, terms: &Terms, head: Symbol, args: &[Term], work: &mut u64, mut accept: impl FnMut(T) -> bool) -> bool {
+    pub fn find(
+        &self,
+        terms: &Terms,
+        head: Symbol,
+        args: &[Term],
+        work: &mut u64,
+        mut accept: impl FnMut(T) -> bool,
+    ) -> bool {
         let Some(&variables) = self.roots.first() else { return false };
         if let Some(&root) = self.roots.get(head.index()).filter(|&&root| root != 0) {
-            let mut search = Search { nodes: &self.nodes, terms, values: [Term::NONE; MAX_PATH], work: 0, accept: &mut accept };
+            let mut search =
+                Search { nodes: &self.nodes, terms, values: [Term::NONE; MAX_PATH], work: 0, accept: &mut accept };
             let found = search.walk(root, args, None, 0);
             *work += search.work;
             if found {
@@ -123,7 +132,9 @@ impl<T: Copy + PartialEq> DiscriminationTree<T> {
     #[inline]
     pub fn find_atom(&self, terms: &Terms, atom: Term, work: &mut u64, mut accept: impl FnMut(T) -> bool) -> bool {
         self.find(terms, terms.head(atom), terms.args(atom), work, &mut accept)
-            || terms.sides(atom).is_some_and(|[left, right]| self.find(terms, terms.head(atom), &[right, left], work, &mut accept))
+            || terms
+                .sides(atom)
+                .is_some_and(|[left, right]| self.find(terms, terms.head(atom), &[right, left], work, &mut accept))
     }
 }
 
@@ -149,7 +160,8 @@ impl<T: Copy, F: FnMut(T) -> bool> Search<'_, T, F> {
         if edges.is_empty() {
             return node.values.iter().any(|&value| (self.accept)(value));
         }
-        let (args, then) = if args.is_empty() { then.map_or((args, then), |rest| (rest.args, rest.then)) } else { (args, then) };
+        let (args, then) =
+            if args.is_empty() { then.map_or((args, then), |rest| (rest.args, rest.then)) } else { (args, then) };
         let Some((&next, args)) = args.split_first() else { return false };
         let mut symbols = edges;
         while let Some((&(label, child), others)) = symbols.split_first().filter(|(edge, _)| edge.0 < FIRST_SYMBOL) {
@@ -187,7 +199,8 @@ mod tests {
         let mut stored: Vec<(usize, Term)> = (0..900).map(|value| (value, random.term(value as u32 % 6))).collect();
         stored.iter().for_each(|&(value, term)| tree.insert(&random.terms, term, value));
         stored.drain(100..400).for_each(|(value, term)| tree.remove(&random.terms, term, value));
-        let mut queries: Vec<Term> = (0..500).map(|_| random.term(4)).chain(stored.iter().map(|entry| entry.1)).collect();
+        let mut queries: Vec<Term> =
+            (0..500).map(|_| random.term(4)).chain(stored.iter().map(|entry| entry.1)).collect();
         queries.retain(|query| !query.is_variable());
         let terms = &random.terms;
         for query in queries {

@@ -27,7 +27,9 @@ pub enum Progress {
     Refuted(Derivation),
     Modelled(Model),
     /// Nothing is left to try. That shows a model only if every step was `complete`.
-    Exhausted { complete: bool },
+    Exhausted {
+        complete: bool,
+    },
 }
 
 /// Named counts, for `--stats`.

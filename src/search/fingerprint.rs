@@ -33,8 +33,25 @@ impl Fingerprint {
     }
 
     /// Shares `width` bytes among the arguments.
-    fn fill(&mut self, terms: &Terms, application: Scoped, resolve: impl Fn(Scoped) -> Scoped + Copy, mut byte: usize, width: usize) {
-        const SHARE: [[u8; 5]; 9] = [[1; 5], [1; 5], [1, 2, 1, 1, 1], [1, 3, 1, 1, 1], [1, 4, 2, 1, 1], [1, 5, 2, 1, 1], [1, 6, 3, 2, 1], [1, 7, 3, 2, 1], [1, 8, 4, 2, 2]];
+    fn fill(
+        &mut self,
+        terms: &Terms,
+        application: Scoped,
+        resolve: impl Fn(Scoped) -> Scoped + Copy,
+        mut byte: usize,
+        width: usize,
+    ) {
+        const SHARE: [[u8; 5]; 9] = [
+            [1; 5],
+            [1; 5],
+            [1, 2, 1, 1, 1],
+            [1, 3, 1, 1, 1],
+            [1, 4, 2, 1, 1],
+            [1, 5, 2, 1, 1],
+            [1, 6, 3, 2, 1],
+            [1, 7, 3, 2, 1],
+            [1, 8, 4, 2, 2],
+        ];
         let args = terms.args(application.term);
         let share = SHARE[width].get(args.len()).map_or(1, |&share| usize::from(share));
         for &arg in args.iter().take(width) {
@@ -87,7 +104,11 @@ impl<T> Default for FingerprintIndex<T> {
 }
 
 fn key(terms: &Terms, term: Term) -> (usize, Fingerprint) {
-    if term.is_variable() { (0, Fingerprint::default()) } else { (terms.head(term).index(), Fingerprint::of(terms, term)) }
+    if term.is_variable() {
+        (0, Fingerprint::default())
+    } else {
+        (terms.head(term).index(), Fingerprint::of(terms, term))
+    }
 }
 
 impl<T: Copy + PartialEq> FingerprintIndex<T> {
@@ -126,7 +147,11 @@ impl<T: Copy + PartialEq> FingerprintIndex<T> {
     /// Visits at least the terms that unify with `query`. Returns the number of fingerprints compared.
     pub fn unifiable(&self, terms: &Terms, query: Term, mut visit: impl FnMut(Term, &[T])) -> usize {
         if !query.is_variable() {
-            self.buckets.iter().take(1).flat_map(|variables| &variables.entries).for_each(|(term, values)| visit(*term, values));
+            self.buckets
+                .iter()
+                .take(1)
+                .flat_map(|variables| &variables.entries)
+                .for_each(|(term, values)| visit(*term, values));
         }
         self.scan(terms, query, Fingerprint::may_unify, visit)
     }
@@ -136,11 +161,20 @@ impl<T: Copy + PartialEq> FingerprintIndex<T> {
         self.scan(terms, query, Fingerprint::may_match, visit)
     }
 
-    fn scan(&self, terms: &Terms, query: Term, fits: impl Fn(Fingerprint, Fingerprint) -> bool, mut visit: impl FnMut(Term, &[T])) -> usize {
+    fn scan(
+        &self,
+        terms: &Terms,
+        query: Term,
+        fits: impl Fn(Fingerprint, Fingerprint) -> bool,
+        mut visit: impl FnMut(Term, &[T]),
+    ) -> usize {
         let (head, wanted) = key(terms, query);
-        let buckets = if query.is_variable() { &self.buckets[..] } else { self.buckets.get(head..=head).unwrap_or_default() };
+        let buckets =
+            if query.is_variable() { &self.buckets[..] } else { self.buckets.get(head..=head).unwrap_or_default() };
         for bucket in buckets {
-            for (place, _) in bucket.fingerprints.iter().enumerate().filter(|&(_, &fingerprint)| fits(wanted, fingerprint)) {
+            for (place, _) in
+                bucket.fingerprints.iter().enumerate().filter(|&(_, &fingerprint)| fits(wanted, fingerprint))
+            {
                 visit(bucket.entries[place].0, &bucket.entries[place].1);
             }
         }
@@ -156,7 +190,8 @@ mod tests {
     #[test]
     fn the_index_finds_all_that_a_linear_scan_finds() {
         let mut random = RandomTerms::new(2);
-        let (mut index, mut bindings, mut matcher) = (FingerprintIndex::default(), Bindings::default(), Matcher::default());
+        let (mut index, mut bindings, mut matcher) =
+            (FingerprintIndex::default(), Bindings::default(), Matcher::default());
         let mut stored: Vec<(usize, Term)> = (0..600).map(|value| (value, random.term(3))).collect();
         stored.iter().for_each(|&(value, term)| index.insert(&random.terms, term, value));
         stored.drain(100..300).for_each(|(value, term)| index.remove(&random.terms, term, value));
@@ -168,7 +203,10 @@ mod tests {
             index.instances(&random.terms, query, |_, values| instances.extend_from_slice(values));
             assert!(unifiable.iter().all(|value| !(100..300).contains(value)));
             for (value, term) in &stored {
-                assert!(!bindings.unify(&random.terms, Scoped::new(query, 0), Scoped::new(*term, 10)) || unifiable.contains(value));
+                assert!(
+                    !bindings.unify(&random.terms, Scoped::new(query, 0), Scoped::new(*term, 10))
+                        || unifiable.contains(value)
+                );
                 assert!(!matcher.matches(&random.terms, query, *term) || instances.contains(value));
                 bindings.undo(0);
             }

@@ -58,7 +58,9 @@ impl Matcher {
             return self.extend(terms, pattern, target);
         }
         let (sides, targets) = (terms.args(pattern), terms.args(target));
-        terms.head(pattern) == terms.head(target) && self.extend(terms, sides[0], targets[1]) && self.extend(terms, sides[1], targets[0])
+        terms.head(pattern) == terms.head(target)
+            && self.extend(terms, sides[0], targets[1])
+            && self.extend(terms, sides[1], targets[0])
     }
 
     /// Starts a new match.
@@ -98,7 +100,8 @@ impl Matcher {
     /// Whether the match only renames variables.
     pub fn is_renaming(&self) -> bool {
         let value = |place: usize| self.values[self.trail[place] as usize];
-        (0..self.trail.len()).all(|place| value(place).is_variable() && (0..place).all(|other| value(other) != value(place)))
+        (0..self.trail.len())
+            .all(|place| value(place).is_variable() && (0..place).all(|other| value(other) != value(place)))
     }
 
     #[inline]

@@ -81,7 +81,14 @@ impl Subsumer {
         }
     }
 
-    fn search(&mut self, terms: &Terms, specific: &[Literal], depth: usize, used: u128, may_resolve: bool) -> Option<Redundancy> {
+    fn search(
+        &mut self,
+        terms: &Terms,
+        specific: &[Literal],
+        depth: usize,
+        used: u128,
+        may_resolve: bool,
+    ) -> Option<Redundancy> {
         let Some(range) = self.ranges.get(depth).cloned() else { return Some(Redundancy::Subsumed) };
         let mark = self.matcher.mark();
         for place in range {
@@ -91,7 +98,8 @@ impl Subsumer {
             }
             self.steps += 1;
             if self.matcher.extend_atoms(terms, pattern, specific[target].atom, swapped)
-                && let Some(found) = self.search(terms, specific, depth + 1, used | 1 << target, may_resolve && !complement)
+                && let Some(found) =
+                    self.search(terms, specific, depth + 1, used | 1 << target, may_resolve && !complement)
             {
                 return Some(if complement { Redundancy::Strengthened(target) } else { found });
             }
@@ -112,7 +120,8 @@ struct Features {
 
 impl Features {
     fn of(terms: &Terms, literals: &[Literal]) -> Self {
-        let mix = |first: usize, second: usize| (first as u64 * 1021 + second as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mix =
+            |first: usize, second: usize| (first as u64 * 1021 + second as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mut features = Self::default();
         for (place, literal) in literals.iter().enumerate() {
             let same_head = literals[..place].iter().filter(|other| terms.head(other.atom) == terms.head(literal.atom));
@@ -120,7 +129,9 @@ impl Features {
             features.signed |= 1 << (mix(literal.key(terms), repeats) >> 58);
             features.shapes |= 1 << (mix(terms.head(literal.atom).index(), 500 + same_head.count()) >> 57);
             terms.visit(literal.atom, |part| {
-                for (place, &arg) in (!part.is_variable()).then(|| terms.args(part)).unwrap_or_default().iter().enumerate() {
+                for (place, &arg) in
+                    (!part.is_variable()).then(|| terms.args(part)).unwrap_or_default().iter().enumerate()
+                {
                     if !arg.is_variable() {
                         let parent = terms.head(part);
                         let position = if parent.is_equality() { 0 } else { parent.index() * 7 + place };
@@ -151,7 +162,8 @@ pub struct SubsumptionIndex {
 }
 
 fn key_atom(terms: &Terms, literals: &[Literal]) -> Option<Term> {
-    let specificity = |&atom: &Term| 2 * u64::from(terms.size(atom)) - u64::from(terms.variable_mask(atom).count_ones());
+    let specificity =
+        |&atom: &Term| 2 * u64::from(terms.size(atom)) - u64::from(terms.variable_mask(atom).count_ones());
     literals.iter().map(|literal| literal.atom).max_by_key(specificity).filter(|_| literals.len() <= MAX_LITERALS)
 }
 
@@ -201,8 +213,11 @@ impl SubsumptionIndex {
 
     /// At least the clauses that `general` subsumes or strengthens.
     pub fn specific(&mut self, terms: &Terms, general: &[Literal]) -> Vec<u32> {
-        let rarest = symbols(terms, general).into_iter().min_by_key(|&symbol| self.by_symbol.get(symbol).map_or(0, Vec::len));
-        let Some(list) = rarest.and_then(|symbol| self.by_symbol.get_mut(symbol)).filter(|_| general.len() <= MAX_LITERALS) else {
+        let rarest =
+            symbols(terms, general).into_iter().min_by_key(|&symbol| self.by_symbol.get(symbol).map_or(0, Vec::len));
+        let Some(list) =
+            rarest.and_then(|symbol| self.by_symbol.get_mut(symbol)).filter(|_| general.len() <= MAX_LITERALS)
+        else {
             return Vec::new();
         };
         let (wanted, mut found, mut place) = (Features::of(terms, general), Vec::new(), 0);
@@ -228,8 +243,10 @@ mod tests {
     #[test]
     fn the_index_finds_all_that_a_linear_scan_finds() {
         let mut random = RandomTerms::new(4);
-        let clauses: Vec<Vec<Literal>> = (0..500).map(|number| (0..=number % 4).map(|_| random.literal(number % 3)).collect()).collect();
-        let (terms, mut index, mut subsumer, mut hits) = (&random.terms, SubsumptionIndex::default(), Subsumer::default(), 0);
+        let clauses: Vec<Vec<Literal>> =
+            (0..500).map(|number| (0..=number % 4).map(|_| random.literal(number % 3)).collect()).collect();
+        let (terms, mut index, mut subsumer, mut hits) =
+            (&random.terms, SubsumptionIndex::default(), Subsumer::default(), 0);
         (0..500).for_each(|number| index.insert(terms, &clauses[number], number as u32));
         (400..500).for_each(|number| index.remove(terms, &clauses[number], number as u32));
         for query in &clauses {

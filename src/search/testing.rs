@@ -14,7 +14,8 @@ impl RandomTerms {
     pub fn new(seed: u64) -> Self {
         let mut signature = Signature::default();
         let equality = signature.equality(Sort::INDIVIDUAL);
-        let mut symbol = |arity, result| signature.introduce(vec![Sort::INDIVIDUAL; arity].into(), result, Origin::Skolem);
+        let mut symbol =
+            |arity, result| signature.introduce(vec![Sort::INDIVIDUAL; arity].into(), result, Origin::Skolem);
         let functions = [0, 0, 1, 1, 2, 2, 5].map(|arity| symbol(arity, Sort::INDIVIDUAL)).into();
         let predicates = vec![symbol(1, Sort::BOOLEAN), symbol(2, Sort::BOOLEAN), equality];
         Self { terms: Terms::default(), signature, rng: fastrand::Rng::with_seed(seed), functions, predicates }

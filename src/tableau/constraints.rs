@@ -82,7 +82,13 @@ impl Constraints {
 
     /// Looks again at the constraints on the slots bound since the trail had this length. False if one is violated.
     #[inline]
-    pub fn check(&mut self, terms: &Terms, bindings: &mut Bindings, trail: usize, applies: impl Fn(GoalId) -> bool) -> bool {
+    pub fn check(
+        &mut self,
+        terms: &Terms,
+        bindings: &mut Bindings,
+        trail: usize,
+        applies: impl Fn(GoalId) -> bool,
+    ) -> bool {
         for place in trail..bindings.trail().len() {
             let mut next = self.newest[bindings.trail()[place] as usize];
             while let Some(&watch) = self.watches.get(next as usize) {
@@ -99,7 +105,13 @@ impl Constraints {
     }
 
     /// Patterns are small, so this recursion is shallow.
-    fn difference_from_pattern(&mut self, terms: &Terms, bindings: &mut Bindings, term: Scoped, pattern: Term) -> Difference {
+    fn difference_from_pattern(
+        &mut self,
+        terms: &Terms,
+        bindings: &mut Bindings,
+        term: Scoped,
+        pattern: Term,
+    ) -> Difference {
         if pattern.is_variable() {
             return match self.pattern_values.iter().find(|(variable, _)| *variable == pattern) {
                 Some(&(_, value)) => bindings.difference(terms, term, value),
@@ -118,7 +130,8 @@ impl Constraints {
             return Difference::Clash;
         }
         let pairs = terms.args(term.term).iter().zip(terms.args(pattern));
-        let mut differences = pairs.map(|(&arg, &pattern)| self.difference_from_pattern(terms, bindings, term.with(arg), pattern));
+        let mut differences =
+            pairs.map(|(&arg, &pattern)| self.difference_from_pattern(terms, bindings, term.with(arg), pattern));
         differences.find(|&difference| difference != Difference::Identical).unwrap_or(Difference::Identical)
     }
 }

@@ -41,11 +41,15 @@ impl Round {
     }
 
     fn choose_starts(&mut self, clauses: &[Clause], start: Start) {
-        let is_start = |clause: &Clause| if start == Start::Goal { clause.from_goal } else { of_one_sign(clause, start == Start::Positive) };
+        let is_start = |clause: &Clause| {
+            if start == Start::Goal { clause.from_goal } else { of_one_sign(clause, start == Start::Positive) }
+        };
         self.starts = (0..clauses.len() as u32).filter(|&clause| is_start(&clauses[clause as usize])).collect();
         let covers = |sign| clauses.iter().all(|clause| is_start(clause) || !of_one_sign(clause, sign));
         self.has_all_starts = covers(false) || covers(true);
-        self.starts.sort_by_key(|&clause| (!clauses[clause as usize].from_goal, !of_one_sign(&clauses[clause as usize], false)));
+        self.starts.sort_by_key(|&clause| {
+            (!clauses[clause as usize].from_goal, !of_one_sign(&clauses[clause as usize], false))
+        });
     }
 }
 
@@ -73,10 +77,16 @@ impl Tableau {
         const IDLE_ROUNDS: u32 = 50;
         const DEEPEST: i32 = 1 << 24;
         let is_settled = self.settle_model();
-        let (round, instances) = (&mut self.round, self.grounder.as_ref().map_or(0, |grounder| grounder.instances.count()));
+        let (round, instances) =
+            (&mut self.round, self.grounder.as_ref().map_or(0, |grounder| grounder.instances.count()));
         let (inferences, found) = (self.inferences - round.began_at.0, (instances - round.began_at.1) as u64);
-        let is_fruitful = self.options.sat > Sat::Refute && found > 0 && found * 1000 >= inferences * u64::from(self.options.deepen);
-        round.idle_rounds = if round.hit_bound && round.limit < DEEPEST || found > 0 || !is_settled { 0 } else { round.idle_rounds + 1 };
+        let is_fruitful =
+            self.options.sat > Sat::Refute && found > 0 && found * 1000 >= inferences * u64::from(self.options.deepen);
+        round.idle_rounds = if round.hit_bound && round.limit < DEEPEST || found > 0 || !is_settled {
+            0
+        } else {
+            round.idle_rounds + 1
+        };
         let is_exhausted = !round.hit_bound && !round.was_cut;
         if is_exhausted || round.idle_rounds > if self.options.shuffle == 0 { 0 } else { IDLE_ROUNDS } {
             if round.has_all_starts {
@@ -86,9 +96,11 @@ impl Tableau {
             (round.limit, round.increment, round.idle_rounds) = (1, 1, 0);
         } else if round.hit_bound && !is_fruitful {
             // Where rounds hardly grow, steps of one would make a long proof quadratic.
-            let is_slow = round.limit >= 20 && inferences < round.previous_inferences * 5 / 4 && self.options.sat <= Sat::Refute;
+            let is_slow =
+                round.limit >= 20 && inferences < round.previous_inferences * 5 / 4 && self.options.sat <= Sat::Refute;
             round.increment = if is_slow { round.increment * 2 } else { (round.increment / 2).max(1) }.min(round.limit);
-            round.limit = DEEPEST.min(round.limit + round.increment + i32::from(self.options.bound == Bound::Inferences));
+            round.limit =
+                DEEPEST.min(round.limit + round.increment + i32::from(self.options.bound == Bound::Inferences));
         }
         if self.options.shuffle != 0 {
             self.rng.shuffle(&mut round.starts);

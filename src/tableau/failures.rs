@@ -68,14 +68,23 @@ impl Failures {
         }
     }
 
-    fn write(&mut self, terms: &Terms, bindings: &Bindings, term: Scoped, older: u32, own: &mut Vec<Scoped>, limit: usize) -> bool {
+    fn write(
+        &mut self,
+        terms: &Terms,
+        bindings: &Bindings,
+        term: Scoped,
+        older: u32,
+        own: &mut Vec<Scoped>,
+        limit: usize,
+    ) -> bool {
         let term = bindings.resolve(term);
         let token = if term.term.is_ground() {
             Token::Ground(term.term)
         } else if !term.term.is_variable() {
             self.tokens.push(Token::Symbol(terms.head(term.term)));
             let mut args = terms.args(term.term).iter();
-            return self.tokens.len() < limit && args.all(|&arg| self.write(terms, bindings, term.with(arg), older, own, limit));
+            return self.tokens.len() < limit
+                && args.all(|&arg| self.write(terms, bindings, term.with(arg), older, own, limit));
         } else if term.slot() < older as usize {
             Token::Older(term.slot() as u32)
         } else if let Some(number) = own.iter().position(|other| other.slot() == term.slot()) {
@@ -105,7 +114,13 @@ impl Failures {
     }
 }
 
-fn matches(terms: &Terms, bindings: &mut Bindings, tokens: &mut std::slice::Iter<Token>, term: Scoped, own: &mut Vec<Scoped>) -> bool {
+fn matches(
+    terms: &Terms,
+    bindings: &mut Bindings,
+    tokens: &mut std::slice::Iter<Token>,
+    term: Scoped,
+    own: &mut Vec<Scoped>,
+) -> bool {
     let other = match tokens.next() {
         Some(&Token::Ground(ground)) => Scoped::new(ground, 0),
         Some(&Token::Older(slot)) => slot_term(slot),

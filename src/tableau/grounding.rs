@@ -2,7 +2,7 @@
 
 use super::state::{Marks, bit};
 use super::{GoalId, Next, Sat, Tableau, TableauOptions};
-use crate::ground::{Grounding, Instances, Pool};
+use crate::ground::{Grounding, Instances, Pool, anchors};
 use crate::logic::{Args, Derivation, Literal, Sort, Term, VariableSorts, deep};
 use crate::search::{Bindings, ClauseSet, Scoped};
 
@@ -40,7 +40,14 @@ impl Values {
 
     /// Adds the unbound slots that it meets to `open`. `sort` is asked only of an unbound variable.
     #[inline]
-    fn ground(&mut self, derivation: &mut Derivation, bindings: &mut Bindings, term: Scoped, open: &mut u64, sort: impl FnOnce(&Derivation) -> Sort) -> Term {
+    fn ground(
+        &mut self,
+        derivation: &mut Derivation,
+        bindings: &mut Bindings,
+        term: Scoped,
+        open: &mut u64,
+        sort: impl FnOnce(&Derivation) -> Sort,
+    ) -> Term {
         let value = bindings.resolve(term);
         if value.term.is_ground() {
             return value.term;
@@ -60,12 +67,20 @@ impl Values {
         self.known[term.slot()].1
     }
 
-    fn application(&mut self, derivation: &mut Derivation, bindings: &mut Bindings, term: Scoped, open: &mut u64) -> Term {
+    fn application(
+        &mut self,
+        derivation: &mut Derivation,
+        bindings: &mut Bindings,
+        term: Scoped,
+        open: &mut u64,
+    ) -> Term {
         let (head, mut args) = (derivation.terms.head(term.term), derivation.terms.copy_args(term.term));
         bindings.work += 4;
         deep(|| {
             for (place, arg) in args.iter_mut().enumerate() {
-                *arg = self.ground(derivation, bindings, term.with(*arg), open, |derivation| derivation.signature[head].args[place]);
+                *arg = self.ground(derivation, bindings, term.with(*arg), open, |derivation| {
+                    derivation.signature[head].args[place]
+                });
             }
         });
         derivation.terms.apply(head, &args)
@@ -74,36 +89,33 @@ impl Values {
 
 impl Grounder {
     /// The clauses from `given` on are the equality axioms.
-    pub fn new(set: &mut ClauseSet, given: usize, options: &TableauOptions, grounding: &Grounding, pool: Option<Pool>) -> Self {
+    pub fn new(
+        set: &mut ClauseSet,
+        given: usize,
+        options: &TableauOptions,
+        grounding: &Grounding,
+        pool: Option<Pool>,
+    ) -> Self {
         let anchors = anchors(set, options.anchor);
         let Derivation { signature, terms, .. } = &mut set.derivation;
-        let sorts: Vec<_> = set.clauses.iter().map(|clause| terms.variable_sorts(signature, clause.literals.iter().map(|literal| literal.atom))).collect();
+        let sorts: Vec<_> = set
+            .clauses
+            .iter()
+            .map(|clause| terms.variable_sorts(signature, clause.literals.iter().map(|literal| literal.atom)))
+            .collect();
         let mut literals = set.clauses[..given].iter().flat_map(|clause| &clause.literals);
-        let mut instances = Instances::new(grounding, literals.any(|literal| literal.positive && terms.head(literal.atom).is_equality()));
+        let mut instances = Instances::new(
+            grounding,
+            literals.any(|literal| literal.positive && terms.head(literal.atom).is_equality()),
+        );
         for (clause, sorts) in set.clauses[..given].iter().zip(&sorts) {
-            let values: Args = (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
+            let values: Args =
+                (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
             instances.add(terms, clause, &values);
         }
         let first_implied = if options.implied || !grounding.congruence { set.clauses.len() } else { given };
         Self { instances, pool, sorts, first_implied, values: Values { anchors, known: Vec::new(), time: 0 } }
     }
-}
-
-/// A term for each sort. A variable serves as a new constant.
-fn anchors(set: &mut ClauseSet, from_goal: bool) -> Vec<Term> {
-    let Derivation { signature, terms, .. } = &mut set.derivation;
-    let mut uses = vec![0_usize; signature.count()];
-    for clause in set.clauses.iter().filter(|clause| from_goal && clause.from_goal) {
-        clause.literals.iter().for_each(|literal| terms.visit_symbols(literal.atom, |symbol| uses[symbol.index()] += 1));
-    }
-    let mut anchors: Vec<(usize, Term)> = signature.sorts().map(|sort| (0, Term::variable(sort.index() as u32))).collect();
-    for constant in signature.symbols().filter(|&symbol| signature[symbol].is_function() && signature[symbol].args.is_empty()) {
-        let best = &mut anchors[signature[constant].result.index()];
-        if uses[constant.index()] > best.0 {
-            *best = (uses[constant.index()], terms.apply(constant, &[]));
-        }
-    }
-    anchors.into_iter().map(|(_, anchor)| anchor).collect()
 }
 
 impl Tableau {
@@ -117,7 +129,9 @@ impl Tableau {
         let opens_goals = self.state.goals.len() as u32 > before.goals;
         let mut next = if self.options.sat == Sat::Path && opens_goals { goal } else { GoalId::MAX };
         while let Some(&ancestor) = self.state.goals.get(next as usize) {
-            if (next == goal || self.state.frames[ancestor.frame as usize].open_slots & rebound != 0) && self.is_false_in_model(next) {
+            if (next == goal || self.state.frames[ancestor.frame as usize].open_slots & rebound != 0)
+                && self.is_false_in_model(next)
+            {
                 return false;
             }
             next = ancestor.parent;
@@ -129,24 +143,38 @@ impl Tableau {
     pub(super) fn ground_changes(&mut self, trail: usize, first_new: usize) -> u64 {
         let (Some(grounder), state) = (self.grounder.as_deref_mut(), &mut self.state) else { return 0 };
         let new_slots = state.frames.get(first_new).map_or(state.slots, |frame| frame.offset);
-        let rebound = state.bindings.trail()[trail..].iter().filter(|&&slot| slot < new_slots).fold(0, |slots, &slot| slots | bit(slot));
+        let rebound = state.bindings.trail()[trail..]
+            .iter()
+            .filter(|&&slot| slot < new_slots)
+            .fold(0, |slots, &slot| slots | bit(slot));
         grounder.values.forget(state.slots);
         let first = if rebound == 0 { first_new } else { 0 };
         state.bindings.work += (state.frames.len() - first) as u64 / 4;
         for (number, frame) in state.frames.iter_mut().enumerate().skip(first) {
             let clause = &self.clauses[frame.clause as usize];
-            if number < first_new && frame.open_slots & rebound == 0 || clause.variables == 0 || frame.clause as usize >= grounder.first_implied {
+            if number < first_new && frame.open_slots & rebound == 0
+                || clause.variables == 0
+                || frame.clause as usize >= grounder.first_implied
+            {
                 continue;
             }
             let mut values: Args = (0..clause.variables).map(Term::variable).collect();
             for value in &mut values {
                 let (variable, sorts) = (*value, &grounder.sorts[frame.clause as usize]);
                 let scoped = Scoped::new(variable, frame.offset);
-                *value = grounder.values.ground(&mut self.derivation, &mut state.bindings, scoped, &mut frame.open_slots, |_| sorts.of(variable));
+                *value = grounder.values.ground(
+                    &mut self.derivation,
+                    &mut state.bindings,
+                    scoped,
+                    &mut frame.open_slots,
+                    |_| sorts.of(variable),
+                );
             }
             state.bindings.work += values.len() as u64;
             let terms = &mut self.derivation.terms;
-            if values.iter().all(|&value| terms.size(value) <= MAX_SIZE) && grounder.instances.add(terms, clause, &values) {
+            if values.iter().all(|&value| terms.size(value) <= MAX_SIZE)
+                && grounder.instances.add(terms, clause, &values)
+            {
                 grounder.pool.iter_mut().for_each(|pool| pool.offer(clause.step, &values));
             }
         }
@@ -156,7 +184,9 @@ impl Tableau {
     /// Whether the options let the model dismiss this goal.
     #[inline]
     pub(super) fn is_false_in_model(&mut self, id: GoalId) -> bool {
-        let Some(grounder) = self.grounder.as_deref_mut().filter(|_| self.options.sat >= Sat::Fixed) else { return false };
+        let Some(grounder) = self.grounder.as_deref_mut().filter(|_| self.options.sat >= Sat::Fixed) else {
+            return false;
+        };
         let goal = *self.state.goal(id);
         grounder.values.forget(self.state.slots);
         let atom = grounder.values.application(&mut self.derivation, &mut self.state.bindings, goal.atom, &mut 0);
@@ -175,7 +205,10 @@ impl Tableau {
         }
         // The allowance grows with the bound, which lets a round cover more as it goes deeper.
         let allowance = u64::from(self.options.restart) * self.round.limit as u64;
-        if allowance != 0 && self.inferences - self.round.started_at > allowance && !matches!(self.next, Next::Closed | Next::Start) {
+        if allowance != 0
+            && self.inferences - self.round.started_at > allowance
+            && !matches!(self.next, Next::Closed | Next::Start)
+        {
             self.round.was_cut = true;
             self.next = Next::Start;
         }
@@ -193,13 +226,20 @@ impl Tableau {
 
     pub(super) fn exchange_instances(&mut self) {
         if let Some(Grounder { pool: Some(pool), instances, .. }) = self.grounder.as_deref_mut() {
-            pool.exchange(&mut self.derivation, |derivation, clause, values| _ = instances.add(&mut derivation.terms, clause, values));
+            pool.exchange(&mut self.derivation, |derivation, clause, values| {
+                _ = instances.add(&mut derivation.terms, clause, values)
+            });
         }
     }
 
     #[inline]
     pub(super) fn ground_refutation(&mut self) -> Option<Derivation> {
-        let last = self.grounder.as_ref().filter(|grounder| grounder.instances.is_refuted())?.instances.refutation(&mut self.derivation);
+        let last = self
+            .grounder
+            .as_ref()
+            .filter(|grounder| grounder.instances.is_refuted())?
+            .instances
+            .refutation(&mut self.derivation);
         Some(self.derivation.extract(last))
     }
 }

@@ -61,27 +61,44 @@ impl Matrix {
         for clause in shortest_first {
             let literals = &compiled[clause].literals;
             for (place, literal) in (0..).zip(literals) {
-                let is_symmetric = literal.mirror == Term::NONE || is_own_mirror(terms, &mut matcher, literals, literal);
+                let is_symmetric =
+                    literal.mirror == Term::NONE || is_own_mirror(terms, &mut matcher, literals, literal);
                 for atom in [literal.atom, literal.mirror].into_iter().take(2 - usize::from(is_symmetric)) {
                     let list = &mut entries[literal.key as usize];
                     list.fingerprints.push(Fingerprint::of(terms, atom));
-                    list.entries.push(Entry { atom, clause: clause as u32, literal: place, new_goals: literals.len() as u32 - 1 });
+                    list.entries.push(Entry {
+                        atom,
+                        clause: clause as u32,
+                        literal: place,
+                        new_goals: literals.len() as u32 - 1,
+                    });
                     list.units += usize::from(literals.len() == 1);
-                    if options.subsumption && literals.len() == 1 && terms.size(atom) <= MAX_PATTERN_SIZE && list.units <= 500 {
+                    if options.subsumption
+                        && literals.len() == 1
+                        && terms.size(atom) <= MAX_PATTERN_SIZE
+                        && list.units <= 500
+                    {
                         units.insert(terms, atom, literal.key);
                     }
                 }
             }
         }
         let mut bindings = Bindings::default();
-        for clause in compiled.iter_mut().filter(|clause| (2..=MAX_CONSTRAINED_LITERALS).contains(&clause.literals.len())) {
+        for clause in
+            compiled.iter_mut().filter(|clause| (2..=MAX_CONSTRAINED_LITERALS).contains(&clause.literals.len()))
+        {
             bindings.reserve((clause.variables + MAX_PATTERN_SIZE) as usize);
             if options.tautology {
                 clause.complementary = complementary_pairs(terms, &mut bindings, clause);
             }
             clause.subsumable = subsumable_atoms(terms, &mut bindings, &units, clause);
         }
-        let largest_atom = clauses.iter().flat_map(|clause| &clause.literals).map(|literal| terms.size(literal.atom)).max().unwrap_or(0);
+        let largest_atom = clauses
+            .iter()
+            .flat_map(|clause| &clause.literals)
+            .map(|literal| terms.size(literal.atom))
+            .max()
+            .unwrap_or(0);
         Self { clauses: compiled, entries, largest_atom }
     }
 }
@@ -89,20 +106,30 @@ impl Matrix {
 fn compile(terms: &mut Terms, clause: &Clause, order: Order) -> Compiled {
     let mut literals = clause.literals.to_vec();
     if order != Order::Written {
-        let freedom = |literal: &Literal| i64::from(terms.variable_mask(literal.atom).count_ones()) * 2 - i64::from(terms.size(literal.atom));
+        let freedom = |literal: &Literal| {
+            i64::from(terms.variable_mask(literal.atom).count_ones()) * 2 - i64::from(terms.size(literal.atom))
+        };
         literals.sort_by_key(freedom);
     }
     let template = |literal: Literal| {
-        let mirror = terms.sides(literal.atom).map_or(Term::NONE, |[left, right]| terms.apply(terms.head(literal.atom), &[right, left]));
+        let mirror = terms
+            .sides(literal.atom)
+            .map_or(Term::NONE, |[left, right]| terms.apply(terms.head(literal.atom), &[right, left]));
         Template { atom: literal.atom, mirror, key: literal.key(terms) as u32 }
     };
-    Compiled { literals: literals.into_iter().map(template).collect(), variables: clause.variables, complementary: [].into(), subsumable: [].into() }
+    Compiled {
+        literals: literals.into_iter().map(template).collect(),
+        variables: clause.variables,
+        complementary: [].into(),
+        subsumable: [].into(),
+    }
 }
 
 /// Whether turning the equation round only renames the clause, so that one entry does for both.
 fn is_own_mirror(terms: &Terms, matcher: &mut Matcher, clause: &[Template], equation: &Template) -> bool {
     let is_in_clause = |matcher: &mut Matcher, literal: &Template| {
-        let mut images = clause.iter().filter(|image| image.key == literal.key).flat_map(|image| [image.atom, image.mirror]);
+        let mut images =
+            clause.iter().filter(|image| image.key == literal.key).flat_map(|image| [image.atom, image.mirror]);
         images.any(|image| {
             let mark = matcher.mark();
             let matches = image != Term::NONE && matcher.extend(terms, literal.atom, image);
@@ -128,17 +155,28 @@ fn complementary_pairs(terms: &Terms, bindings: &mut Bindings, clause: &Compiled
     for (place, one) in clause.literals.iter().enumerate() {
         for other in clause.literals[..place].iter().filter(|other| other.key ^ one.key == 1) {
             let atoms = [other.atom, other.mirror].into_iter().filter(|&atom| atom != Term::NONE);
-            pairs.extend(atoms.filter(|&atom| unifiable(terms, bindings, one.atom, Scoped::new(atom, 0))).map(|atom| (one.atom, atom)));
+            pairs.extend(
+                atoms
+                    .filter(|&atom| unifiable(terms, bindings, one.atom, Scoped::new(atom, 0)))
+                    .map(|atom| (one.atom, atom)),
+            );
         }
     }
     pairs.into_iter().take(MAX_CONSTRAINTS).collect()
 }
 
-fn subsumable_atoms(terms: &Terms, bindings: &mut Bindings, units: &FingerprintIndex<u32>, clause: &Compiled) -> Box<[(Term, Term)]> {
+fn subsumable_atoms(
+    terms: &Terms,
+    bindings: &mut Bindings,
+    units: &FingerprintIndex<u32>,
+    clause: &Compiled,
+) -> Box<[(Term, Term)]> {
     let mut pairs = Vec::new();
     for literal in clause.literals.iter().filter(|literal| !literal.atom.is_ground()) {
         units.unifiable(terms, literal.atom, |unit, keys| {
-            if keys.contains(&literal.key) && unifiable(terms, bindings, literal.atom, Scoped::new(unit, clause.variables)) {
+            if keys.contains(&literal.key)
+                && unifiable(terms, bindings, literal.atom, Scoped::new(unit, clause.variables))
+            {
                 pairs.push((literal.atom, unit));
             }
         });

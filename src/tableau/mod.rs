@@ -58,7 +58,8 @@ impl Tableau {
     pub fn new(mut set: ClauseSet, options: &TableauOptions, grounding: &Grounding, pool: Option<Pool>) -> Self {
         let given = set.clauses.len();
         axiomatize_equality(&mut set, options.equality);
-        let grounder = (options.sat != Sat::None).then(|| Box::new(Grounder::new(&mut set, given, options, grounding, pool)));
+        let grounder =
+            (options.sat != Sat::None).then(|| Box::new(Grounder::new(&mut set, given, options, grounding, pool)));
         let ClauseSet { mut derivation, clauses, complete } = set;
         let matrix = Matrix::new(&mut derivation.terms, &clauses, derivation.signature.count(), options);
         let mut state = State::default();

@@ -23,14 +23,23 @@ impl Tableau {
         let mut instance = Instantiation::default();
         instance.reset(&state.bindings);
         let mut closures = vec![Closure::default(); state.goals.len()];
-        let mut close_frame = |derivation: &mut Derivation, frame: &Frame, closed: Option<GoalId>, closures: &[Closure]| {
+        let mut close_frame = |derivation: &mut Derivation,
+                               frame: &Frame,
+                               closed: Option<GoalId>,
+                               closures: &[Closure]| {
             let clause = &self.clauses[frame.clause as usize];
             let values = instance.values(&mut derivation.terms, &state.bindings, clause.variables, frame.offset);
-            let (premise, children) = (Premise { step: clause.step, values }, &closures[frame.first_goal as usize..frame.end_goal as usize]);
+            let (premise, children) =
+                (Premise { step: clause.step, values }, &closures[frame.first_goal as usize..frame.end_goal as usize]);
             if children.is_empty() && closed.is_some() {
                 return Closure { premise: Some(premise), assumed: Vec::new() };
             }
-            let mut assumed: Vec<GoalId> = children.iter().flat_map(|child| &child.assumed).copied().filter(|&goal| Some(goal) != closed).collect();
+            let mut assumed: Vec<GoalId> = children
+                .iter()
+                .flat_map(|child| &child.assumed)
+                .copied()
+                .filter(|&goal| Some(goal) != closed)
+                .collect();
             assumed.sort_unstable();
             assumed.dedup();
             let complement = |&id: &GoalId| {
@@ -43,9 +52,16 @@ impl Tableau {
         };
         for &goal in &state.solved {
             closures[goal as usize] = match state.step_of(goal) {
-                Step::Connect { other, .. } if state.goal(other).key == state.goal(goal).key => closures[other as usize].clone(),
+                Step::Connect { other, .. } if state.goal(other).key == state.goal(goal).key => {
+                    closures[other as usize].clone()
+                }
                 Step::Connect { other, .. } => Closure { premise: None, assumed: vec![other] },
-                _ => close_frame(&mut self.derivation, &state.frames[state.choice_of(goal).before.frames as usize], Some(goal), &closures),
+                _ => close_frame(
+                    &mut self.derivation,
+                    &state.frames[state.choice_of(goal).before.frames as usize],
+                    Some(goal),
+                    &closures,
+                ),
             };
         }
         let root = close_frame(&mut self.derivation, &state.frames[0], None, &closures);

@@ -28,7 +28,11 @@ impl Tableau {
                 if self.options.failures {
                     self.state.fallback = number as u32 + 1;
                 }
-                return if self.state.goals.len() as u32 > before.goals { Next::Select(before.goals) } else { self.solve(goal) };
+                return if self.state.goals.len() as u32 > before.goals {
+                    Next::Select(before.goals)
+                } else {
+                    self.solve(goal)
+                };
             }
             self.state.restore(before);
         }
@@ -45,7 +49,8 @@ impl Tableau {
         match step {
             Step::Skip => true,
             Step::Connect { other, mirrored } => {
-                let (atom, other) = (if mirrored { goal.atom.with(goal.mirror) } else { goal.atom }, state.goal(other).atom);
+                let (atom, other) =
+                    (if mirrored { goal.atom.with(goal.mirror) } else { goal.atom }, state.goal(other).atom);
                 state.bindings.unify(terms, atom, other) && self.check_constraints(trail)
             }
             Step::Extend(place) => {
@@ -69,7 +74,14 @@ impl Tableau {
 
     /// Adds a clause copy's goals and constraints. False if one of those is violated.
     #[inline]
-    pub(super) fn open_frame(&mut self, clause: u32, entered: Option<u32>, offset: u32, parent: GoalId, budget: i32) -> bool {
+    pub(super) fn open_frame(
+        &mut self,
+        clause: u32,
+        entered: Option<u32>,
+        offset: u32,
+        parent: GoalId,
+        budget: i32,
+    ) -> bool {
         let State { frames, goals, constraints, bindings, .. } = &mut self.state;
         let (compiled, terms) = (&self.matrix.clauses[clause as usize], &self.derivation.terms);
         let (depth, path_keys) = goals.get(parent as usize).map_or((0, 0), |goal| {
@@ -77,7 +89,9 @@ impl Tableau {
             (frame.depth + 1, frame.path_keys | bit(goal.key))
         });
         let scoped = |term| Scoped::new(term, offset);
-        let mut forbid = |atom, forbidden| constraints.add(terms, bindings, Constraint { atom: scoped(atom), forbidden, owner: parent });
+        let mut forbid = |atom, forbidden| {
+            constraints.add(terms, bindings, Constraint { atom: scoped(atom), forbidden, owner: parent })
+        };
         if !compiled.complementary.iter().all(|&(one, other)| forbid(one, scoped(other)))
             || !compiled.subsumable.iter().all(|&(atom, unit)| forbid(atom, Scoped::new(unit, PATTERN)))
         {
@@ -88,7 +102,8 @@ impl Tableau {
             let mut above = if self.options.regularity && path_keys & bit(literal.key) != 0 { parent } else { ROOT };
             while let Some(ancestor) = goals.get(above as usize) {
                 let is_repeated = ancestor.key == literal.key
-                    && (!forbid(literal.atom, ancestor.atom) || literal.mirror != Term::NONE && !forbid(literal.mirror, ancestor.atom));
+                    && (!forbid(literal.atom, ancestor.atom)
+                        || literal.mirror != Term::NONE && !forbid(literal.mirror, ancestor.atom));
                 if is_repeated {
                     return false;
                 }
@@ -97,7 +112,16 @@ impl Tableau {
             let (atom, mirror, key) = (scoped(literal.atom), literal.mirror, literal.key);
             goals.push(Goal { atom, mirror, key, parent, frame, choice: 0, is_solved: false, uses: 0 });
         }
-        frames.push(Frame { clause, offset, first_goal, end_goal: goals.len() as GoalId, depth, budget, path_keys, open_slots: 0 });
+        frames.push(Frame {
+            clause,
+            offset,
+            first_goal,
+            end_goal: goals.len() as GoalId,
+            depth,
+            budget,
+            path_keys,
+            open_slots: 0,
+        });
         bindings.work += compiled.literals.len() as u64 * u64::from(1 + depth / 8);
         true
     }
@@ -108,7 +132,9 @@ impl Tableau {
             let (goal, choice) = (*self.state.goal(id), *self.state.choice_of(id));
             let failures = &self.failures[goal.choice as usize];
             let cost = self.cost();
-            if !failures.is_empty() && failures.covers(&self.derivation.terms, &mut self.state.bindings, cost, &mut self.scratch) {
+            if !failures.is_empty()
+                && failures.covers(&self.derivation.terms, &mut self.state.bindings, cost, &mut self.scratch)
+            {
                 return Next::Fail;
             }
             let has_children = self.state.goals.len() as u32 > choice.before.goals;
@@ -133,7 +159,11 @@ impl Tableau {
     /// How much of the bound the tableau so far takes from the goals that are left.
     #[inline]
     fn cost(&self) -> u32 {
-        if matches!(self.options.bound, Bound::Inferences | Bound::Weighted) { self.state.goals.len() as u32 } else { 0 }
+        if matches!(self.options.bound, Bound::Inferences | Bound::Weighted) {
+            self.state.goals.len() as u32
+        } else {
+            0
+        }
     }
 
     #[inline]
@@ -195,13 +225,21 @@ impl Tableau {
     #[inline]
     fn record_failures(&mut self) {
         let (state, cost) = (&self.state, self.cost());
-        let Some(last) = state.choices.last().filter(|last| self.inferences - last.taken_at >= WORTH_CACHING) else { return };
+        let Some(last) = state.choices.last().filter(|last| self.inferences - last.taken_at >= WORTH_CACHING) else {
+            return;
+        };
         for &goal in &state.solved[last.before.solved as usize..] {
             let number = state.goal(goal).choice;
             if number < state.fallback {
                 let before = state.choices[number as usize].before;
                 let origin = Origin { trail: before.trail as usize, slots: before.slots };
-                self.failures[number as usize].record(&self.derivation.terms, &state.bindings, origin, cost, &mut self.scratch);
+                self.failures[number as usize].record(
+                    &self.derivation.terms,
+                    &state.bindings,
+                    origin,
+                    cost,
+                    &mut self.scratch,
+                );
             }
         }
     }

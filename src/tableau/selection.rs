@@ -48,7 +48,15 @@ impl Tableau {
         let number = state.choices.len();
         state.goals[first as usize].choice = number as u32;
         let (next, end) = (start as u32, state.steps.len() as u32);
-        state.choices.push(Choice { goal: first, next, end, fallback: state.fallback, budget, taken_at: 0, before: state.marks() });
+        state.choices.push(Choice {
+            goal: first,
+            next,
+            end,
+            fallback: state.fallback,
+            budget,
+            taken_at: 0,
+            before: state.marks(),
+        });
         match self.failures.get_mut(number) {
             Some(failures) => failures.clear(),
             None => self.failures.push(Default::default()),
@@ -148,5 +156,8 @@ fn fits(terms: &Terms, bindings: &mut Bindings, term: Scoped, room: &mut i64) ->
     *room -= 1;
     bindings.work += 1;
     let depth_left = (*room).clamp(0, u32::MAX.into()) as u32;
-    *room >= 0 && crate::search::descend(depth_left, || terms.args(term.term).iter().all(|&arg| fits(terms, bindings, term.with(arg), room)))
+    *room >= 0
+        && crate::search::descend(depth_left, || {
+            terms.args(term.term).iter().all(|&arg| fits(terms, bindings, term.with(arg), room))
+        })
 }

@@ -17,7 +17,8 @@ impl Interpretation<'_> {
             Node::Variable(number) => variables[*number],
             Node::Apply(symbol, args) => {
                 let row = args.iter().fold(0, |row, arg| row * 2 + self.value(arg, variables));
-                self.bits >> (self.offsets[*symbol] + row) & self.problem.symbols[*symbol].result.map_or(1, |sort| self.sizes >> sort & 1)
+                self.bits >> (self.offsets[*symbol] + row)
+                    & self.problem.symbols[*symbol].result.map_or(1, |sort| self.sizes >> sort & 1)
             }
             Node::Truth(value) => u32::from(*value),
             Node::Not(inner) => 1 - self.value(inner, variables),
@@ -51,8 +52,10 @@ pub fn has_model(problem: &RandomProblem) -> bool {
     let mut offsets = vec![0];
     problem.symbols.iter().for_each(|symbol| offsets.push(offsets[offsets.len() - 1] + (1 << symbol.args.len())));
     let text = problem.to_string();
-    let is_object = |&symbol: &usize| problem.symbols[symbol].name.starts_with('"') && text.contains(problem.symbols[symbol].name);
-    let objects: Vec<Node> = (0..problem.symbols.len()).filter(is_object).map(|symbol| Node::Apply(symbol, Vec::new())).collect();
+    let is_object =
+        |&symbol: &usize| problem.symbols[symbol].name.starts_with('"') && text.contains(problem.symbols[symbol].name);
+    let objects: Vec<Node> =
+        (0..problem.symbols.len()).filter(is_object).map(|symbol| Node::Apply(symbol, Vec::new())).collect();
     (0..1 << problem.sorts).any(|sizes| {
         (0..1 << offsets[offsets.len() - 1]).any(|bits| {
             let value = |node| Interpretation { problem, sizes, bits, offsets: &offsets }.value(node, [0; 3]);

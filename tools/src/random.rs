@@ -56,9 +56,16 @@ impl RandomProblem {
         let symbol = |name, args: &[usize], result| Symbol { name, args: args.to_vec(), result };
         let other = usize::from(family == Family::Sorted);
         // The names are those that mep would give to its own symbols, and one has two arities.
-        let mut symbols = vec![symbol("a", &[], Some(0)), symbol("sk1", &[], Some(0)), symbol("p", &[0], None), symbol("r", &[0, other], None), symbol("def1", &[], None)];
+        let mut symbols = vec![
+            symbol("a", &[], Some(0)),
+            symbol("sk1", &[], Some(0)),
+            symbol("p", &[0], None),
+            symbol("r", &[0, other], None),
+            symbol("def1", &[], None),
+        ];
         match family {
-            Family::Formulas => symbols.extend([symbol("f", &[0], Some(0)), symbol(if rng.bool() { "c" } else { "\"c\"" }, &[], Some(0))]),
+            Family::Formulas => symbols
+                .extend([symbol("f", &[0], Some(0)), symbol(if rng.bool() { "c" } else { "\"c\"" }, &[], Some(0))]),
             Family::Sorted => symbols.extend([symbol("f", &[0], Some(1)), symbol("c", &[], Some(1))]),
             _ => symbols.extend([symbol("r", &[0], None), symbol("t", &[], None)]),
         }
@@ -67,7 +74,8 @@ impl RandomProblem {
         }
         let mut problem = Self { sorts: 1 + other, symbols, axioms: Vec::new(), conjecture: None };
         if matches!(family, Family::Formulas | Family::Sorted) {
-            problem.axioms = (0..rng.usize(1..5)).map(|_| problem.formula(rng.u32(1..5), &mut Vec::new(), rng)).collect();
+            problem.axioms =
+                (0..rng.usize(1..5)).map(|_| problem.formula(rng.u32(1..5), &mut Vec::new(), rng)).collect();
             problem.conjecture = rng.bool().then(|| problem.formula(3, &mut Vec::new(), rng));
             for sort in 0..problem.sorts {
                 let [first, second] = [(); 2].map(|()| binary("=", Node::Variable(0), problem.term(sort, 1, &[], rng)));
@@ -84,7 +92,10 @@ impl RandomProblem {
     /// `scope` has each bound variable with its sort, the innermost last.
     fn term(&self, sort: usize, depth: u32, scope: &[(usize, usize)], rng: &mut Rng) -> Node {
         let is_visible = |place: usize| scope[place + 1..].iter().all(|inner| inner.0 != scope[place].0);
-        let variables: Vec<usize> = (0..scope.len()).filter(|&place| scope[place].1 == sort && is_visible(place)).map(|place| scope[place].0).collect();
+        let variables: Vec<usize> = (0..scope.len())
+            .filter(|&place| scope[place].1 == sort && is_visible(place))
+            .map(|place| scope[place].0)
+            .collect();
         match rng.choice(variables).filter(|_| rng.u32(..5) < 3) {
             Some(variable) => Node::Variable(variable),
             None => self.application(Some(sort), depth, scope, rng),
@@ -92,9 +103,14 @@ impl RandomProblem {
     }
 
     fn application(&self, result: Option<usize>, depth: u32, scope: &[(usize, usize)], rng: &mut Rng) -> Node {
-        let fits = |&index: &usize| self.symbols[index].result == result && (depth > 0 || self.symbols[index].args.is_empty());
-        let symbol = rng.choice(Vec::from_iter((0..self.symbols.len()).filter(fits))).expect("each sort has a constant");
-        Node::Apply(symbol, self.symbols[symbol].args.iter().map(|&sort| self.term(sort, depth - 1, scope, rng)).collect())
+        let fits =
+            |&index: &usize| self.symbols[index].result == result && (depth > 0 || self.symbols[index].args.is_empty());
+        let symbol =
+            rng.choice(Vec::from_iter((0..self.symbols.len()).filter(fits))).expect("each sort has a constant");
+        Node::Apply(
+            symbol,
+            self.symbols[symbol].args.iter().map(|&sort| self.term(sort, depth - 1, scope, rng)).collect(),
+        )
     }
 
     fn atom(&self, may_equate: bool, scope: &[(usize, usize)], rng: &mut Rng) -> Node {
@@ -140,10 +156,16 @@ impl RandomProblem {
         match node {
             Node::Variable(number) => format!("X{number}"),
             Node::Apply(symbol, args) if args.is_empty() => self.symbols[*symbol].name.into(),
-            Node::Apply(symbol, args) => format!("{}({})", self.symbols[*symbol].name, Vec::from_iter(args.iter().map(|arg| self.text(arg))).join(",")),
+            Node::Apply(symbol, args) => format!(
+                "{}({})",
+                self.symbols[*symbol].name,
+                Vec::from_iter(args.iter().map(|arg| self.text(arg))).join(",")
+            ),
             Node::Truth(value) => format!("${value}"),
             Node::Not(inner) => format!("~ {}", self.text(inner)),
-            Node::Binary(connective, parts) => format!("({} {connective} {})", self.text(&parts[0]), self.text(&parts[1])),
+            Node::Binary(connective, parts) => {
+                format!("({} {connective} {})", self.text(&parts[0]), self.text(&parts[1]))
+            }
             Node::Quantified(is_universal, variable, sort, body) => {
                 let sort = if self.sorts > 1 { format!(":s{sort}") } else { String::new() };
                 format!("({} [X{variable}{sort}] : {})", if *is_universal { '!' } else { '?' }, self.text(body))
@@ -160,11 +182,25 @@ impl Display for RandomProblem {
             (0..self.sorts).try_for_each(|sort| writeln!(f, "tff(s{sort}, type, s{sort}: $tType)."))?;
             for Symbol { name, args, result } in &self.symbols {
                 let args = Vec::from_iter(args.iter().map(|sort| format!("s{sort}"))).join(" * ");
-                let domain = if args.contains('*') { format!("({args}) > ") } else if args.is_empty() { args } else { format!("{args} > ") };
-                writeln!(f, "tff({name}, type, {name}: {domain}{}).", result.map_or("$o".into(), |sort| format!("s{sort}")))?;
+                let domain = if args.contains('*') {
+                    format!("({args}) > ")
+                } else if args.is_empty() {
+                    args
+                } else {
+                    format!("{args} > ")
+                };
+                writeln!(
+                    f,
+                    "tff({name}, type, {name}: {domain}{}).",
+                    result.map_or("$o".into(), |sort| format!("s{sort}"))
+                )?;
             }
         }
-        (1..).zip(&self.axioms).try_for_each(|(number, axiom)| writeln!(f, "{language}(a{number}, axiom, {}).", self.text(axiom)))?;
-        self.conjecture.iter().try_for_each(|conjecture| writeln!(f, "{language}(goal, conjecture, {}).", self.text(conjecture)))
+        (1..)
+            .zip(&self.axioms)
+            .try_for_each(|(number, axiom)| writeln!(f, "{language}(a{number}, axiom, {}).", self.text(axiom)))?;
+        self.conjecture
+            .iter()
+            .try_for_each(|conjecture| writeln!(f, "{language}(goal, conjecture, {}).", self.text(conjecture)))
     }
 }

@@ -22,7 +22,8 @@ pub fn trial(workshop: &Workshop, strategy: &Strategy, work: u64) -> Result<(Ver
             Err(known) => (*known, 0),
         };
         let undecided = if matches!(progress, Progress::Paused) { Verdict::OutOfWork } else { Verdict::GaveUp };
-        let verdict = |evidence| if matches!(evidence, Evidence::Proof(_)) { Verdict::Refuted } else { Verdict::HasModel };
+        let verdict =
+            |evidence| if matches!(evidence, Evidence::Proof(_)) { Verdict::Refuted } else { Verdict::HasModel };
         Ok((workshop.check(progress)?.map_or(undecided, verdict), work))
     };
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("it panicked".into()))

@@ -61,7 +61,8 @@ struct Draft {
 impl FlatProblem {
     pub fn new(set: &ClauseSet) -> Self {
         let relations = vec![None; set.derivation.signature.count()];
-        let mut flattener = Flattener { set, relations, clauses: Vec::new(), places: Vec::new(), names: HashMap::new() };
+        let mut flattener =
+            Flattener { set, relations, clauses: Vec::new(), places: Vec::new(), names: HashMap::new() };
         set.clauses.iter().for_each(|clause| flattener.clause(&clause.literals));
         flattener.separate_objects();
         flattener.finish()
@@ -99,7 +100,10 @@ impl<'a> Flattener<'a> {
             self.relations[relation] = Some(Relation { columns, is_function });
         }
         for (column, &variable) in variables.iter().enumerate() {
-            self.join(self.relations[relation].as_ref().map_or(variable, |relation| relation.columns[column]), variable);
+            self.join(
+                self.relations[relation].as_ref().map_or(variable, |relation| relation.columns[column]),
+                variable,
+            );
         }
         FlatLiteral { relation: Some(relation), positive, variables }
     }
@@ -121,7 +125,10 @@ impl<'a> Flattener<'a> {
             let (function, args) = self.application(term, &mut definition);
             let name = self.relations.len();
             self.relations.push(None);
-            definition.literals.extend([self.literal(function, true, [args, vec![value]].concat()), self.literal(name, false, vec![value])]);
+            definition.literals.extend([
+                self.literal(function, true, [args, vec![value]].concat()),
+                self.literal(name, false, vec![value]),
+            ]);
             self.clauses.push(definition.literals);
             self.names.insert(term, name);
         }
@@ -167,7 +174,11 @@ impl<'a> Flattener<'a> {
             } else {
                 let second = self.variable(sides[1], sort, &mut draft);
                 self.join(first, second);
-                draft.literals.push(FlatLiteral { relation: None, positive: literal.positive, variables: vec![first, second] });
+                draft.literals.push(FlatLiteral {
+                    relation: None,
+                    positive: literal.positive,
+                    variables: vec![first, second],
+                });
             }
         }
         self.clauses.push(draft.literals);
@@ -176,7 +187,9 @@ impl<'a> Flattener<'a> {
     /// Distinct objects differ, and so do numerals.
     fn separate_objects(&mut self) {
         let signature = &self.set.derivation.signature;
-        let is_object = |&index: &usize| matches!(signature[signature.symbol(index)].origin, Origin::DistinctObject | Origin::Numeral);
+        let is_object = |&index: &usize| {
+            matches!(signature[signature.symbol(index)].origin, Origin::DistinctObject | Origin::Numeral)
+        };
         let objects: Vec<usize> = (0..signature.count()).filter(is_object).collect();
         for (count, &second) in objects.iter().enumerate() {
             for &first in &objects[..count] {
@@ -195,7 +208,11 @@ impl<'a> Flattener<'a> {
             sorts.extend((root == place).then(|| self.places[place].1.clone()));
             sorts[sort_of[place]].is_monotonic &= self.places[place].1.is_monotonic;
         }
-        self.relations.iter_mut().flatten().flat_map(|relation| &mut relation.columns).for_each(|column| *column = sort_of[*column]);
+        self.relations
+            .iter_mut()
+            .flatten()
+            .flat_map(|relation| &mut relation.columns)
+            .for_each(|column| *column = sort_of[*column]);
         let mut problem = FlatProblem { relations: self.relations, clauses: Vec::new(), sorts };
         self.clauses.into_iter().for_each(|literals| problem.add_split(literals, &sort_of));
         problem
@@ -209,15 +226,31 @@ impl FlatProblem {
         const CONSIDERED: usize = 40;
         loop {
             let all = variables_of(literals.iter());
-            let neighbours = |variable: &usize| variables_of(literals.iter().filter(|literal| literal.variables.contains(variable)));
-            let Some(group) = all.iter().take(CONSIDERED).map(neighbours).min_by_key(Vec::len).filter(|group| group.len() < all.len()) else { break };
-            let (mut inside, outside): (Vec<_>, Vec<_>) = literals.into_iter().partition(|literal| literal.variables.iter().all(|variable| group.contains(variable)));
-            let shared: Vec<usize> = variables_of(outside.iter()).into_iter().filter(|variable| group.contains(variable)).collect();
-            let link = |positive| FlatLiteral { relation: Some(self.relations.len()), positive, variables: shared.clone() };
+            let neighbours =
+                |variable: &usize| variables_of(literals.iter().filter(|literal| literal.variables.contains(variable)));
+            let Some(group) = all
+                .iter()
+                .take(CONSIDERED)
+                .map(neighbours)
+                .min_by_key(Vec::len)
+                .filter(|group| group.len() < all.len())
+            else {
+                break;
+            };
+            let (mut inside, outside): (Vec<_>, Vec<_>) = literals
+                .into_iter()
+                .partition(|literal| literal.variables.iter().all(|variable| group.contains(variable)));
+            let shared: Vec<usize> =
+                variables_of(outside.iter()).into_iter().filter(|variable| group.contains(variable)).collect();
+            let link =
+                |positive| FlatLiteral { relation: Some(self.relations.len()), positive, variables: shared.clone() };
             inside.push(link(true));
             literals = outside;
             literals.push(link(false));
-            self.relations.push(Some(Relation { columns: shared.iter().map(|&variable| sort_of[variable]).collect(), is_function: false }));
+            self.relations.push(Some(Relation {
+                columns: shared.iter().map(|&variable| sort_of[variable]).collect(),
+                is_function: false,
+            }));
             self.add(inside, sort_of);
         }
         self.add(literals, sort_of);

@@ -3,17 +3,20 @@
 mod encoding;
 mod flatten;
 
-use super::Lit;
-use crate::logic::{Origin, Signature};
+use super::{Herbrand, Lit};
+use crate::logic::Origin;
 use crate::search::{ClauseSet, Counters, Engine, Progress, options};
 use encoding::{Encoding, advance};
 use flatten::FlatProblem;
+use std::sync::Arc;
 
 options! {
     /// How finite models are searched.
     pub struct ModelOptions {
         /// Grow all sorts that were too small at once, instead of the cheapest.
         together: bool = [true, false],
+        /// Look for a refutation among the ground instances instead. That is the next step anyway if no size is left.
+        instantiate: bool = [false, true],
     }
 }
 
@@ -25,7 +28,9 @@ const MAX_OBJECTS: usize = 500;
 
 pub struct ModelFinder {
     options: ModelOptions,
-    signature: Signature,
+    set: Arc<ClauseSet>,
+    /// Takes over when a function-free problem has no size left.
+    refuter: Option<Herbrand>,
     encoding: Encoding,
     /// By inferred sort: a size beyond which nothing is gained.
     limits: Vec<usize>,
@@ -40,10 +45,12 @@ pub struct ModelFinder {
 
 impl ModelFinder {
     /// The clauses must keep all of the problem's symbols. None if it has too many distinct objects.
-    pub fn new(set: &ClauseSet, options: &ModelOptions) -> Option<Self> {
-        let signature = set.derivation.signature.clone();
-        let objects = signature.symbols().filter(|&symbol| matches!(signature[symbol].origin, Origin::DistinctObject | Origin::Numeral));
-        let problem = (objects.count() <= MAX_OBJECTS).then(|| FlatProblem::new(set))?;
+    pub fn new(set: Arc<ClauseSet>, options: &ModelOptions) -> Option<Self> {
+        let signature = &set.derivation.signature;
+        let objects = signature
+            .symbols()
+            .filter(|&symbol| matches!(signature[symbol].origin, Origin::DistinctObject | Origin::Numeral));
+        let problem = (objects.count() <= MAX_OBJECTS).then(|| FlatProblem::new(&set))?;
         let mut limits = vec![0_usize; problem.sorts.len()];
         for function in problem.relations.iter().flatten().filter(|relation| relation.is_function) {
             let limit = &mut limits[function.columns[function.columns.len() - 1]];
@@ -52,7 +59,18 @@ impl ModelFinder {
         let own_work = problem.clauses.iter().map(|clause| 40 * clause.literals.len() as u64).sum();
         let mut encoding = Encoding::new(problem, signature.sort_count());
         let done = encoding.resize(vec![1; limits.len()]);
-        Some(Self { options: options.clone(), signature, encoding, limits, done, clause: 0, tuple: Vec::new(), own_work, rounds: 0 })
+        Some(Self {
+            options: options.clone(),
+            set,
+            refuter: None,
+            encoding,
+            limits,
+            done,
+            clause: 0,
+            tuple: Vec::new(),
+            own_work,
+            rounds: 0,
+        })
     }
 
     /// Adds the next few instances that have a new element.
@@ -76,20 +94,35 @@ impl ModelFinder {
     fn grown(&self, growing: &[usize]) -> Vec<usize> {
         let (mut sizes, sorts) = (self.encoding.sizes.clone(), &self.encoding.problem.sorts);
         growing.iter().for_each(|&sort| sizes[sort] += 1);
-        let mut largest = vec![0; self.signature.sort_count()];
-        sorts.iter().zip(&sizes).for_each(|(info, &size)| largest[info.declared.index()] = size.max(largest[info.declared.index()]));
-        sorts.iter().zip(sizes).map(|(info, size)| if info.is_monotonic { size } else { largest[info.declared.index()] }).collect()
+        let mut largest = vec![0; self.set.derivation.signature.sort_count()];
+        sorts
+            .iter()
+            .zip(&sizes)
+            .for_each(|(info, &size)| largest[info.declared.index()] = size.max(largest[info.declared.index()]));
+        sorts
+            .iter()
+            .zip(sizes)
+            .map(|(info, size)| if info.is_monotonic { size } else { largest[info.declared.index()] })
+            .collect()
     }
 
     /// False if no larger size can help, or fit.
     fn grow(&mut self) -> bool {
         let (sizes, solver) = (&self.encoding.sizes, &self.encoding.solver);
-        let is_too_small = |&sort: &usize| sizes[sort] < self.limits[sort] && self.encoding.closures[sort].is_some_and(|closure| solver.needed(closure));
+        let is_too_small = |&sort: &usize| {
+            sizes[sort] < self.limits[sort]
+                && self.encoding.closures[sort].is_some_and(|closure| solver.needed(closure))
+        };
         let mut growing: Vec<usize> = (0..sizes.len()).filter(is_too_small).collect();
         if !self.options.together {
             growing.sort_by_key(|&sort| sizes[sort]);
             growing.truncate(4);
-            growing = Vec::from_iter(growing.iter().copied().min_by_key(|&sort| self.encoding.cost(&self.grown(&[sort])).saturating_mul(sizes[sort])));
+            growing = Vec::from_iter(
+                growing
+                    .iter()
+                    .copied()
+                    .min_by_key(|&sort| self.encoding.cost(&self.grown(&[sort])).saturating_mul(sizes[sort])),
+            );
         }
         let sizes = self.grown(&growing);
         self.own_work += 10 * self.encoding.problem.clauses.len() as u64;
@@ -106,22 +139,32 @@ impl Engine for ModelFinder {
     fn run(&mut self, work: u64) -> Progress {
         let deadline = self.work().saturating_add(work);
         while self.work() < deadline {
+            if let Some(refuter) = &mut self.refuter {
+                return refuter.run(work);
+            }
             if self.clause < self.encoding.problem.clauses.len() {
                 self.add_instances();
                 continue;
             }
             let assumptions: Vec<Lit> = self.encoding.closures.iter().flatten().copied().collect();
             match self.encoding.solver.solve(&assumptions, CONFLICTS_PER_CALL) {
-                Some(true) => return self.encoding.model(&self.signature).map_or(Progress::Exhausted { complete: false }, Progress::Modelled),
-                Some(false) if !self.grow() => return Progress::Exhausted { complete: false },
-                _ => (),
+                Some(true) => {
+                    return self
+                        .encoding
+                        .model(&self.set.derivation.signature)
+                        .map_or(Progress::Exhausted { complete: false }, Progress::Modelled);
+                }
+                Some(false) if self.grow() => (),
+                Some(false) if self.limits.contains(&usize::MAX) => return Progress::Exhausted { complete: false },
+                Some(false) => self.refuter = Some(Herbrand::new((*self.set).clone())),
+                None => (),
             }
         }
         Progress::Paused
     }
 
     fn work(&self) -> u64 {
-        self.own_work + self.encoding.solver.work()
+        self.own_work + self.encoding.solver.work() + self.refuter.as_ref().map_or(0, Engine::work)
     }
 
     fn counters(&self) -> Counters {

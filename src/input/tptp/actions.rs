@@ -42,7 +42,15 @@ pub(super) struct Actions<'text, 'b> {
 
 impl<'text, 'b> Actions<'text, 'b> {
     pub fn new(builder: &'b mut Builder, sorts: &'b mut Sorts) -> Self {
-        Self { builder, sorts, language: "", variable_types: Vec::new(), scope: HashMap::new(), shadowed: Vec::new(), stack: Vec::new() }
+        Self {
+            builder,
+            sorts,
+            language: "",
+            variable_types: Vec::new(),
+            scope: HashMap::new(),
+            shadowed: Vec::new(),
+            stack: Vec::new(),
+        }
     }
 
     pub fn terms(&mut self) -> &mut Terms {
@@ -63,7 +71,8 @@ impl<'text, 'b> Actions<'text, 'b> {
         match language {
             "cnf" | "fof" | "tff" | "tcf" => Ok(()),
             "thf" | "tpi" => Err(Fault::Inappropriate.at(span, format!("`{language}` is outside first-order logic"))),
-            _ => Err(Fault::SyntaxError.at(span, format!("expected `cnf`, `fof`, `tff` or `include`, but found `{language}`"))),
+            _ => Err(Fault::SyntaxError
+                .at(span, format!("expected `cnf`, `fof`, `tff` or `include`, but found `{language}`"))),
         }
     }
 
@@ -71,9 +80,16 @@ impl<'text, 'b> Actions<'text, 'b> {
         self.language.starts_with('t')
     }
 
-    pub fn statement(&mut self, name: Name<'text>, role: (Span, &str), (span, mut formula): (Span, Term)) -> Result<Item<'text>, Flaw> {
+    pub fn statement(
+        &mut self,
+        name: Name<'text>,
+        role: (Span, &str),
+        (span, mut formula): (Span, Term),
+    ) -> Result<Item<'text>, Flaw> {
         let role = match role.1 {
-            "axiom" | "definition" | "assumption" | "lemma" | "theorem" | "corollary" | "plain" | "unknown" => Role::Axiom,
+            "axiom" | "definition" | "assumption" | "lemma" | "theorem" | "corollary" | "plain" | "unknown" => {
+                Role::Axiom
+            }
             "hypothesis" => Role::Hypothesis,
             "negated_conjecture" => Role::NegatedConjecture,
             "conjecture" | "question" => Role::Conjecture,
@@ -84,7 +100,9 @@ impl<'text, 'b> Actions<'text, 'b> {
         if self.language == "cnf" {
             let terms = self.terms();
             if !is_disjunction_of_literals(terms, formula) {
-                return Err(Fault::SyntaxError.at(span, "a `cnf` formula is a disjunction of literals; use `fof` for this one"));
+                return Err(
+                    Fault::SyntaxError.at(span, "a `cnf` formula is a disjunction of literals; use `fof` for this one")
+                );
             }
             if role == Role::Conjecture {
                 let free = FreeVariables::default().of(terms, formula);
@@ -95,7 +113,14 @@ impl<'text, 'b> Actions<'text, 'b> {
     }
 
     /// `symbol: args > result`, or with no arguments given, `symbol << result`.
-    pub fn declare(&mut self, role: (Span, &str), subrole: Option<&str>, symbol: Name, args: Option<Vec<Name>>, result: Name) -> Result<(), Flaw> {
+    pub fn declare(
+        &mut self,
+        role: (Span, &str),
+        subrole: Option<&str>,
+        symbol: Name,
+        args: Option<Vec<Name>>,
+        result: Name,
+    ) -> Result<(), Flaw> {
         if role.1 != "type" || !self.is_typed() {
             return Err(Fault::SyntaxError.at(role.0, "a declaration needs `tff` and the role `type`"));
         }
@@ -119,12 +144,16 @@ impl<'text, 'b> Actions<'text, 'b> {
                 }
                 Ok(())
             }
-            (_, subrole) => refuse(Fault::Inappropriate, &format!("cannot be declared as `{}`", subrole.unwrap_or_default())),
+            (_, subrole) => {
+                refuse(Fault::Inappropriate, &format!("cannot be declared as `{}`", subrole.unwrap_or_default()))
+            }
         }
     }
 
     pub fn select_all(&self, (span, word): (Span, &str)) -> Result<(), Flaw> {
-        (word == "all").then_some(()).ok_or_else(|| Fault::SyntaxError.at(span, "expected a list of names, `*` or `all`"))
+        (word == "all")
+            .then_some(())
+            .ok_or_else(|| Fault::SyntaxError.at(span, "expected a list of names, `*` or `all`"))
     }
 
     pub fn binary(&mut self, connective: &str, left: Term, right: Term) -> Term {
@@ -144,7 +173,8 @@ impl<'text, 'b> Actions<'text, 'b> {
         let [sort, other] = [left.1, right.1].map(|side| self.sorts.root(problem, side));
         if sort != other {
             let [left, right] = [left.1, right.1].map(|side| self.sorts.name(side));
-            return Err(Fault::TypeError.at(span, format!("`=` expects `{left}` on both sides, but found `{right}` on the right")));
+            return Err(Fault::TypeError
+                .at(span, format!("`=` expects `{left}` on both sides, but found `{right}` on the right")));
         }
         let equality = problem.signature.equality(sort);
         Ok(self.signed(equality, &[left.0, right.0], positive))
@@ -162,7 +192,9 @@ impl<'text, 'b> Actions<'text, 'b> {
 
     pub fn bind(&mut self, name: &'text str, sort: Option<Name>) -> Result<Typed, Flaw> {
         let sort = match sort {
-            Some((span, _)) if !self.is_typed() => return Err(Fault::SyntaxError.at(span, "a variable with a sort needs `tff`")),
+            Some((span, _)) if !self.is_typed() => {
+                return Err(Fault::SyntaxError.at(span, "a variable with a sort needs `tff`"));
+            }
             Some(sort) => self.sorts.find(&sort)?,
             None => Type::INDIVIDUAL,
         };
@@ -187,7 +219,8 @@ impl<'text, 'b> Actions<'text, 'b> {
         match self.scope.get(name) {
             Some(&variable) => Ok((variable, self.variable_types[variable.index()])),
             None if self.language == "cnf" => self.bind(name, None).inspect(|_| _ = self.shadowed.pop()),
-            None => Err(Fault::InputError.at(span, format!("no quantifier binds `{name}` here; a quantifier's scope may need brackets"))),
+            None => Err(Fault::InputError
+                .at(span, format!("no quantifier binds `{name}` here; a quantifier's scope may need brackets"))),
         }
     }
 
@@ -203,7 +236,9 @@ impl<'text, 'b> Actions<'text, 'b> {
                 Some(result) if usual_result == Sort::BOOLEAN => {
                     return refuse(format!("gives `{}`, but `$o` is expected here", self.sorts.name(result)));
                 }
-                None if usual_result != Sort::BOOLEAN => return refuse("gives `$o`, but a term is expected here".into()),
+                None if usual_result != Sort::BOOLEAN => {
+                    return refuse("gives `$o`, but a term is expected here".into());
+                }
                 _ => (),
             }
         }
@@ -212,7 +247,10 @@ impl<'text, 'b> Actions<'text, 'b> {
             if found != expected && !self.sorts.is_within(found, expected) {
                 let [expected, found] = [expected, found].map(|sort| self.sorts.name(sort));
                 let undeclared = if declaration.is_none() { "is not declared, so it " } else { "" };
-                return refuse(format!("{undeclared}expects `{expected}` as argument {}, but found `{found}`", place + 1));
+                return refuse(format!(
+                    "{undeclared}expects `{expected}` as argument {}, but found `{found}`",
+                    place + 1
+                ));
             }
         }
         let (symbol, result) = match declaration {
@@ -243,11 +281,14 @@ impl<'text, 'b> Actions<'text, 'b> {
             ("$true" | "$false", 0) => Ok(self.terms().truth(name == "$true")),
             ("$distinct", 1..=MAX_DISTINCT) => {
                 let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
-                let unequal = pairs.map(|(first, second)| self.equation(span.clone(), args[first], args[second], false));
+                let unequal =
+                    pairs.map(|(first, second)| self.equation(span.clone(), args[first], args[second], false));
                 let unequal: Vec<Term> = unequal.collect::<Result<_, _>>()?;
                 Ok(self.terms().junction(Symbol::AND, &unequal))
             }
-            ("$distinct", _) => Err(Fault::InputError.at(span, format!("`$distinct` takes 1 to {MAX_DISTINCT} arguments"))),
+            ("$distinct", _) => {
+                Err(Fault::InputError.at(span, format!("`$distinct` takes 1 to {MAX_DISTINCT} arguments")))
+            }
             _ => Err(unsupported((span, name))),
         }
     }

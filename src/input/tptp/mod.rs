@@ -4,7 +4,11 @@ mod actions;
 mod lexer;
 mod sorts;
 
-lalrpop_util::lalrpop_mod!(#[allow(clippy::all, private_interfaces)] grammar, "/input/tptp/grammar.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, private_interfaces)]
+    grammar,
+    "/input/tptp/grammar.rs"
+);
 
 use super::builder::Builder;
 use super::error::Flaw;
@@ -23,7 +27,9 @@ pub(super) fn starts_a_statement(text: &str) -> bool {
     let mut tokens = lexer::tokens(text).map(|token| token.ok().map(|(_, token, _)| token));
     match tokens.next() {
         None => true,
-        Some(Some(Token::Include | Token::Word("cnf" | "fof" | "tff" | "tcf" | "thf" | "tpi"))) => tokens.next() == Some(Some(Token::Open)),
+        Some(Some(Token::Include | Token::Word("cnf" | "fof" | "tff" | "tcf" | "thf" | "tpi"))) => {
+            tokens.next() == Some(Some(Token::Open))
+        }
         Some(_) => false,
     }
 }
@@ -74,7 +80,8 @@ impl Reader<'_> {
                 Item::Declaration((_, name)) => _ = self.is_selected(&name),
                 Item::Formula((span, name), role, formula) if self.is_selected(&name) => {
                     if role == Role::Conjecture && std::mem::replace(&mut self.has_conjecture, true) {
-                        let cause = "a second conjecture: join the conjectures with `&` or `|`, or prove each in its own file";
+                        let cause =
+                            "a second conjecture: join the conjectures with `&` or `|`, or prove each in its own file";
                         return Err(Fault::InputError.at(span, cause).locate(source));
                     }
                     self.builder.problem.statements.push(statement(name.into(), role, formula));
@@ -91,7 +98,8 @@ impl Reader<'_> {
 
     fn include(&mut self, include: &Include, parent: &Source) -> Result<(), InputError> {
         let source = self.open(&include.path, &parent.path).map_err(|flaw| flaw.locate(parent))?;
-        self.selections.extend(include.selection.iter().map(|names| names.iter().map(|(_, name)| ((**name).into(), 0)).collect()));
+        self.selections
+            .extend(include.selection.iter().map(|names| names.iter().map(|(_, name)| ((**name).into(), 0)).collect()));
         self.file(&source)?;
         self.open_files.pop();
         if let Some(names) = &include.selection

@@ -87,7 +87,8 @@ impl Sorts {
             return *self.types[of.0].meaning.insert((problem.signature.declare_sort(&name), None));
         };
         let root = crate::logic::deep(|| self.root(problem, parent));
-        let info = SymbolInfo { name: name.clone(), args: [root].into(), result: Sort::BOOLEAN, origin: Origin::Subsort };
+        let info =
+            SymbolInfo { name: name.clone(), args: [root].into(), result: Sort::BOOLEAN, origin: Origin::Subsort };
         let (predicate, element) = (problem.signature.declare(info), Term::variable(0));
         let member = problem.terms.apply(predicate, &[element]);
         self.axioms.push((name.clone(), problem.terms.quantify(Symbol::EXISTS, &[element], member)));
@@ -104,11 +105,21 @@ impl Sorts {
     }
 
     /// A quantified formula whose variables range over their subsorts only.
-    pub fn quantify(&mut self, problem: &mut Problem, quantifier: Symbol, variables: &[Term], types: &[Type], mut body: Term) -> Term {
-        let guards: Args = variables.iter().filter_map(|&variable| self.guard(problem, types[variable.index()], variable)).collect();
+    pub fn quantify(
+        &mut self,
+        problem: &mut Problem,
+        quantifier: Symbol,
+        variables: &[Term],
+        types: &[Type],
+        mut body: Term,
+    ) -> Term {
+        let guards: Args =
+            variables.iter().filter_map(|&variable| self.guard(problem, types[variable.index()], variable)).collect();
         if !guards.is_empty() {
             let guard = problem.terms.junction(Symbol::AND, &guards);
-            body = problem.terms.apply(if quantifier == Symbol::FORALL { Symbol::IMPLIES } else { Symbol::AND }, &[guard, body]);
+            body = problem
+                .terms
+                .apply(if quantifier == Symbol::FORALL { Symbol::IMPLIES } else { Symbol::AND }, &[guard, body]);
         }
         problem.terms.quantify(quantifier, variables, body)
     }
@@ -130,7 +141,9 @@ impl Sorts {
         let (inner, outer) = (self.find(sub)?, self.find(sup)?);
         let cause = match &self.types[inner.0] {
             TypeInfo { parent: Some(parent), .. } if *parent == outer => return Ok(()),
-            TypeInfo { parent: Some(parent), .. } => format!("is a subsort of `{}` already, and sorts form a tree", self.name(*parent)),
+            TypeInfo { parent: Some(parent), .. } => {
+                format!("is a subsort of `{}` already, and sorts form a tree", self.name(*parent))
+            }
             TypeInfo { meaning: Some(_), .. } => "is in use already: declare it a subsort before its first use".into(),
             _ if self.is_within(outer, inner) => "would be a subsort of itself".into(),
             _ => {
@@ -141,7 +154,13 @@ impl Sorts {
         Err(Fault::TypeError.at(sub.0.clone(), format!("`{}` {cause}", sub.1)))
     }
 
-    pub fn declare_symbol(&mut self, builder: &mut Builder, (span, name): &Name, args: &[Name], result: &Name) -> Result<Symbol, Flaw> {
+    pub fn declare_symbol(
+        &mut self,
+        builder: &mut Builder,
+        (span, name): &Name,
+        args: &[Name],
+        result: &Name,
+    ) -> Result<Symbol, Flaw> {
         let args: Box<[Type]> = args.iter().map(|arg| self.find(arg)).collect::<Result<_, _>>()?;
         let result = if result.1 == "$o" { None } else { Some(self.find(result)?) };
         if let Some(earlier) = self.declaration(name) {
@@ -155,7 +174,12 @@ impl Sorts {
         } else if builder.has_symbol(name, args.len()) {
             return Err(redeclared(span, name));
         } else {
-            builder.problem.signature.declare(SymbolInfo { name: (**name).into(), args: roots, result: root, origin: Origin::Word })
+            builder.problem.signature.declare(SymbolInfo {
+                name: (**name).into(),
+                args: roots,
+                result: root,
+                origin: Origin::Word,
+            })
         };
         let problem = &mut builder.problem;
         let variables: Args = (0..args.len() as u32).map(Term::variable).collect();

@@ -36,9 +36,16 @@ pub fn read(root: &Path, lists: &[PathBuf]) -> Result<Vec<Example>, Box<dyn Erro
             let (path, status) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
             let problem = mep::input::read_file(root.join(path), None)?;
             let has_model = (status != "Unknown").then_some(matches!(status, "Satisfiable" | "CounterSatisfiable"));
-            Ok(Example { path: path.into(), class: ProblemClass::of(&problem), problem: problem.into(), has_model, is_held_out: number % 5 == 4 })
+            Ok(Example {
+                path: path.into(),
+                class: ProblemClass::of(&problem),
+                problem: problem.into(),
+                has_model,
+                is_held_out: number % 5 == 4,
+            })
         };
-        examples.extend(lines.par_iter().enumerate().map(read_line).collect::<Result<Vec<_>, mep::input::InputError>>()?);
+        examples
+            .extend(lines.par_iter().enumerate().map(read_line).collect::<Result<Vec<_>, mep::input::InputError>>()?);
     }
     Ok(examples)
 }
@@ -47,9 +54,14 @@ pub fn read(root: &Path, lists: &[PathBuf]) -> Result<Vec<Example>, Box<dyn Erro
 /// Each gets the axioms of many of the others, except for its own conjecture.
 pub fn diluted(root: &Path, folder: &str, examples: &[Example]) -> Result<Vec<Example>, Box<dyn Error + Send + Sync>> {
     const EVERY: usize = 4;
-    let members: Vec<&Example> = examples.iter().filter(|example| example.path.starts_with(folder) && example.has_model != Some(true)).collect();
-    let texts = members.iter().map(|member| Ok(format!("\n{}", std::fs::read_to_string(root.join(&member.path))?))).collect::<std::io::Result<Vec<_>>>()?;
-    let statements = |member: usize| texts[member].split("\nfof(").skip(1).filter_map(|statement| statement.split_once(','));
+    let members: Vec<&Example> =
+        examples.iter().filter(|example| example.path.starts_with(folder) && example.has_model != Some(true)).collect();
+    let texts = members
+        .iter()
+        .map(|member| Ok(format!("\n{}", std::fs::read_to_string(root.join(&member.path))?)))
+        .collect::<std::io::Result<Vec<_>>>()?;
+    let statements =
+        |member: usize| texts[member].split("\nfof(").skip(1).filter_map(|statement| statement.split_once(','));
     let dilute = |member: usize| {
         let rng = &mut fastrand::Rng::with_seed(member as u64);
         let others = rng.choose_multiple(0..members.len(), members.len() * (1 + member / EVERY % 3) / 6);
@@ -58,7 +70,13 @@ pub fn diluted(root: &Path, folder: &str, examples: &[Example]) -> Result<Vec<Ex
         let text: String = by_name.iter().map(|(name, rest)| format!("fof({name},{rest}\n")).collect();
         let problem = mep::input::read("diluted.p", text.as_bytes(), None)?;
         let (path, is_held_out) = (format!("{}+library", members[member].path), members[member].is_held_out);
-        Ok(Example { path, class: ProblemClass::of(&problem), problem: problem.into(), has_model: Some(false), is_held_out })
+        Ok(Example {
+            path,
+            class: ProblemClass::of(&problem),
+            problem: problem.into(),
+            has_model: Some(false),
+            is_held_out,
+        })
     };
     (0..members.len()).into_par_iter().step_by(EVERY).map(dilute).collect()
 }

@@ -19,12 +19,19 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn greedy(results: &Results, engines: &[EngineKind], class: ProblemClass) -> Self {
-        let is_training = |example: usize| results.examples[example].class == class && !results.examples[example].is_held_out;
-        let records = results.records.iter().enumerate().filter(|(_, record)| engines.contains(&record.strategy.engine));
+        let is_training =
+            |example: usize| results.examples[example].class == class && !results.examples[example].is_held_out;
+        let records =
+            results.records.iter().enumerate().filter(|(_, record)| engines.contains(&record.strategy.engine));
         // For each record: the work that it has had, and its unclaimed problems, cheapest first.
         let mut offers: Vec<(usize, u64, Vec<(u64, usize)>)> = Vec::new();
         for (number, record) in records {
-            let mut solved: Vec<_> = record.runs.keys().filter(|&&example| is_training(example)).filter_map(|&example| Some((record.solved(example)?, example))).collect();
+            let mut solved: Vec<_> = record
+                .runs
+                .keys()
+                .filter(|&&example| is_training(example))
+                .filter_map(|&example| Some((record.solved(example)?, example)))
+                .collect();
             solved.sort_unstable();
             offers.push((number, 0, solved));
         }

@@ -19,11 +19,17 @@ fn candidate(results: &Results, schedule: &Schedule, engines: &[EngineKind], rng
         (Some(one), Some(other), 0..3) if one.engine == other.engine && one.text() != other.text() => {
             let settings = [one, other].map(|parent| parent.text().split([':', ',']).skip(1)).into_iter().flatten();
             let mixed: Vec<&str> = settings.filter(|_| rng.u32(..5) < 3).collect();
-            format!("{}:{}", one.engine.name(), mixed.join(",")).parse::<Strategy>().map_or_else(|_| one.clone(), |child| child.varied(2, rng))
+            format!("{}:{}", one.engine.name(), mixed.join(","))
+                .parse::<Strategy>()
+                .map_or_else(|_| one.clone(), |child| child.varied(2, rng))
         }
         (Some(parent), _, 0..8) => parent.varied(rng.usize(3..12), rng),
         _ => {
-            let others: Vec<_> = results.records.iter().filter(|record| engines.contains(&record.strategy.engine) && record.runs.len() > 150).collect();
+            let others: Vec<_> = results
+                .records
+                .iter()
+                .filter(|record| engines.contains(&record.strategy.engine) && record.runs.len() > 150)
+                .collect();
             let plain = engines[rng.usize(..engines.len())].name().parse().expect("an engine is a strategy");
             rng.choice(others).map_or(&plain, |record| &record.strategy).varied(rng.usize(..20), rng)
         }
@@ -31,9 +37,16 @@ fn candidate(results: &Results, schedule: &Schedule, engines: &[EngineKind], rng
 }
 
 /// Tries one candidate with this much work for each problem. Returns what it won, of how many tried.
-pub fn step(results: &mut Results, engines: &[EngineKind], class: ProblemClass, work: u64, rng: &mut Rng) -> std::io::Result<(usize, usize, usize)> {
+pub fn step(
+    results: &mut Results,
+    engines: &[EngineKind],
+    class: ProblemClass,
+    work: u64,
+    rng: &mut Rng,
+) -> std::io::Result<(usize, usize, usize)> {
     let schedule = Schedule::greedy(results, engines, class);
-    let training = (0..results.examples.len()).filter(|&example| results.examples[example].class == class && !results.examples[example].is_held_out);
+    let training = (0..results.examples.len())
+        .filter(|&example| results.examples[example].class == class && !results.examples[example].is_held_out);
     let (mut hard, mut easy, mut unsolved) = (Vec::new(), Vec::new(), Vec::new());
     let seeks_models = engines.contains(&EngineKind::Model);
     for example in training.filter(|&example| seeks_models || results.examples[example].has_model != Some(true)) {
@@ -49,9 +62,14 @@ pub fn step(results: &mut Results, engines: &[EngineKind], class: ProblemClass, 
     hard.extend(sampled);
     rng.shuffle(&mut hard);
     let strategy = candidate(results, &schedule, engines, rng);
-    let (wants_model, is_partial) = (strategy.engine == EngineKind::Model, strategy.text().contains("sine="));
-    let can_answer = |example: &usize| if results.examples[*example].has_model == Some(true) { !is_partial } else { !wants_model };
-    let [hard, rest, easy] = [&hard[..], rest, &easy].map(|examples| Vec::from_iter(examples.iter().copied().filter(can_answer)));
+    let (wants_model, is_partial) = (
+        strategy.engine == EngineKind::Model && !strategy.text().contains("instantiate"),
+        strategy.text().contains("sine="),
+    );
+    let can_answer =
+        |example: &usize| if results.examples[*example].has_model == Some(true) { !is_partial } else { !wants_model };
+    let [hard, rest, easy] =
+        [&hard[..], rest, &easy].map(|examples| Vec::from_iter(examples.iter().copied().filter(can_answer)));
     let (record, mut tried, mut won) = (results.record(strategy), 0, 0);
     for batch in hard.chunks(16) {
         results.run(record, batch, work)?;

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod cover;
+mod examples;
 mod explore;
 mod results;
 
@@ -63,6 +64,8 @@ enum Job {
         #[arg(long)]
         seconds: u64,
     },
+    /// Print the data that `train.py` learns clause choice from
+    Examples,
     /// Print the schedule table
     Table,
     /// Run the schedules' first slices where they were not run yet, and say what they solve
@@ -78,11 +81,18 @@ fn compare(results: &mut Results, strategies: Vec<Strategy>, work: u64, every: u
     println!("solved  gained  lost  ns/work");
     for strategy in strategies {
         let (record, started) = (results.record(strategy), Instant::now());
-        let pace = results.run(record, &examples, work).map(|done| started.elapsed().as_nanos() as f64 * rayon::current_num_threads() as f64 / done as f64)?;
+        let pace = results
+            .run(record, &examples, work)
+            .map(|done| started.elapsed().as_nanos() as f64 * rayon::current_num_threads() as f64 / done as f64)?;
         let first = *first.get_or_insert(record);
-        let solves = |record: usize, example: usize| results.records[record].solved(example).is_some_and(|needed| needed <= work);
-        let count = |test: &dyn Fn(bool, bool) -> bool| examples.iter().filter(|&&example| test(solves(record, example), solves(first, example))).count();
-        let (solved, gained, lost) = (count(&|own, _| own), count(&|own, first| own && !first), count(&|own, first| !own && first));
+        let solves = |record: usize, example: usize| {
+            results.records[record].solved(example).is_some_and(|needed| needed <= work)
+        };
+        let count = |test: &dyn Fn(bool, bool) -> bool| {
+            examples.iter().filter(|&&example| test(solves(record, example), solves(first, example))).count()
+        };
+        let (solved, gained, lost) =
+            (count(&|own, _| own), count(&|own, first| own && !first), count(&|own, first| !own && first));
         println!("{solved:6}  {gained:6}  {lost:4}  {pace:7.1}  {}", results.records[record].strategy.text());
     }
     Ok(())
@@ -91,9 +101,11 @@ fn compare(results: &mut Results, strategies: Vec<Strategy>, work: u64, every: u
 fn explore(results: &mut Results, engines: &[EngineKind], works: &[u64], seconds: u64) -> Result<()> {
     let (started, rng) = (Instant::now(), &mut fastrand::Rng::with_seed(results.records.len() as u64));
     // Each class gets time in proportion to its problems.
-    let mut spent = ProblemClass::ALL.map(|class| (class, results.examples.iter().filter(|example| example.class == class).count() as f64, 0.0));
+    let mut spent = ProblemClass::ALL
+        .map(|class| (class, results.examples.iter().filter(|example| example.class == class).count() as f64, 0.0));
     while started.elapsed().as_secs() < seconds
-        && let Some((class, _, time)) = spent.iter_mut().filter(|entry| entry.1 > 0.0).min_by(|a, b| (a.2 / a.1).total_cmp(&(b.2 / b.1)))
+        && let Some((class, _, time)) =
+            spent.iter_mut().filter(|entry| entry.1 > 0.0).min_by(|a, b| (a.2 / a.1).total_cmp(&(b.2 / b.1)))
     {
         let (began, work) = (Instant::now(), works[rng.usize(..works.len())]);
         let (record, won, tried) = explore::step(results, engines, *class, work, rng)?;
@@ -119,7 +131,8 @@ fn table(results: &Results) -> std::result::Result<String, std::fmt::Error> {
         for schedule in schedules(results, engines, TABLE_WORK) {
             writeln!(sections, "\n[{} {}]", names(engines), schedule.class.name())?;
             for (record, until) in schedule.slices {
-                let (strategy, place) = (&results.records[record].strategy, named.iter().position(|&known| known == record));
+                let (strategy, place) =
+                    (&results.records[record].strategy, named.iter().position(|&known| known == record));
                 let name = format!("{}-{}", strategy.engine.name(), place.unwrap_or(named.len()) + 1);
                 if place.is_none() {
                     named.push(record);
@@ -134,23 +147,40 @@ fn table(results: &Results) -> std::result::Result<String, std::fmt::Error> {
 
 fn report(results: &mut Results, fill: u64) -> Result<()> {
     for schedule in schedules(results, &EngineKind::ALL, fill) {
-        let mut open: Vec<usize> = (0..results.examples.len()).filter(|&example| results.examples[example].class == schedule.class && results.examples[example].is_held_out).collect();
+        let mut open: Vec<usize> = (0..results.examples.len())
+            .filter(|&example| {
+                results.examples[example].class == schedule.class && results.examples[example].is_held_out
+            })
+            .collect();
         for &(record, until) in &schedule.slices {
             results.run(record, &open, until)?;
             open.retain(|&example| results.records[record].solved(example).is_none_or(|work| work > until));
         }
     }
     println!("Percent of the theorems solved within 0.1, 0.3, 1 and 2 seconds' work, going by the recorded runs");
-    for (engines, cores, is_held_out) in ENGINE_SETS.map(|engines| (engines, 1, false)).into_iter().chain([(1, true), (2, false), (8, false), (64, false)].map(|(cores, held)| (ENGINE_SETS[0], cores, held))) {
+    for (engines, cores, is_held_out) in ENGINE_SETS
+        .map(|engines| (engines, 1, false))
+        .into_iter()
+        .chain([(1, true), (2, false), (8, false), (64, false)].map(|(cores, held)| (ENGINE_SETS[0], cores, held)))
+    {
         let (mut times, mut slices) = (Vec::new(), 0);
         for schedule in schedules(results, engines, TABLE_WORK) {
-            let examples = results.examples.iter().enumerate().filter(|(_, example)| example.class == schedule.class && example.is_held_out == is_held_out && example.has_model != Some(true));
+            let examples = results.examples.iter().enumerate().filter(|(_, example)| {
+                example.class == schedule.class && example.is_held_out == is_held_out && example.has_model != Some(true)
+            });
             times.extend(examples.map(|(example, _)| schedule.work_to_solve(results, example, cores)));
             slices += schedule.slices.len();
         }
-        let percent = |tenths: u64| 100.0 * times.iter().flatten().filter(|&&time| time <= tenths * WORK_PER_SECOND / 10).count() as f64 / times.len() as f64;
+        let percent = |tenths: u64| {
+            100.0 * times.iter().flatten().filter(|&&time| time <= tenths * WORK_PER_SECOND / 10).count() as f64
+                / times.len() as f64
+        };
         let part = if is_held_out { "held out" } else { "training" };
-        println!("{:31}{part}, {cores:2} cores, {slices:4} slices: {:.1?}", names(engines), [1, 3, 10, 20].map(percent));
+        println!(
+            "{:31}{part}, {cores:2} cores, {slices:4} slices: {:.1?}",
+            names(engines),
+            [1, 3, 10, 20].map(percent)
+        );
     }
     Ok(())
 }
@@ -165,6 +195,7 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
     match tune.job {
         Job::Compare { strategies, work, every } => compare(results, strategies, work, every)?,
         Job::Explore { engine, work, seconds } => explore(results, &engine, &work, seconds)?,
+        Job::Examples => examples::write(results, &mut std::io::stdout())?,
         Job::Table => print!("{}", table(results)?),
         Job::Report { fill } => report(results, fill)?,
     }

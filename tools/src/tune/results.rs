@@ -38,8 +38,10 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     /// Runs of strategies that no longer exist, and of other problems, are passed over.
     pub fn open(path: &Path, examples: &'a [Example]) -> Result<Self> {
-        let mut results = Self { examples, records: Vec::new(), file: File::options().create(true).append(true).open(path)? };
-        let numbers: HashMap<&str, usize> = examples.iter().enumerate().map(|(number, example)| (&*example.path, number)).collect();
+        let mut results =
+            Self { examples, records: Vec::new(), file: File::options().create(true).append(true).open(path)? };
+        let numbers: HashMap<&str, usize> =
+            examples.iter().enumerate().map(|(number, example)| (&*example.path, number)).collect();
         let mut record = None;
         for line in std::fs::read_to_string(path)?.lines() {
             let Some((path, run)) = line.split_once('\t') else {
@@ -47,7 +49,8 @@ impl<'a> Results<'a> {
                 continue;
             };
             let run = run.split_once('\t').and_then(|(kind, work)| {
-                let kinds: [(_, fn(u64) -> Run); 3] = [("solved", Run::Solved), ("gave-up", Run::GaveUp), ("unsolved", Run::Unsolved)];
+                let kinds: [(_, fn(u64) -> Run); 3] =
+                    [("solved", Run::Solved), ("gave-up", Run::GaveUp), ("unsolved", Run::Unsolved)];
                 Some(kinds.iter().find(|known| known.0 == kind)?.1(work.parse().ok()?))
             });
             if let (Some(record), Some(&example), Some(run)) = (record, numbers.get(path), run) {
@@ -68,8 +71,15 @@ impl<'a> Results<'a> {
     /// Makes those of the runs whose result is not known, and returns the work that they took.
     pub fn run(&mut self, record: usize, examples: &[usize], work: u64) -> Result<u64> {
         let Record { strategy, runs } = &mut self.records[record];
-        let is_open = |example: &&usize| runs.get(*example).is_none_or(|run| matches!(*run, Run::Unsolved(tried) if tried < work));
-        let new: Vec<(usize, Run)> = examples.par_iter().with_max_len(1).filter(is_open).map(|&number| (number, run(&self.examples[number], strategy, work))).collect();
+        let is_open = |example: &&usize| {
+            runs.get(*example).is_none_or(|run| matches!(*run, Run::Unsolved(tried) if tried < work))
+        };
+        let new: Vec<(usize, Run)> = examples
+            .par_iter()
+            .with_max_len(1)
+            .filter(is_open)
+            .map(|&number| (number, run(&self.examples[number], strategy, work)))
+            .collect();
         let (mut lines, mut total) = (format!("{}\n", strategy.text()), 0);
         for &(number, run) in &new {
             let (kind, work) = match run {
@@ -95,7 +105,11 @@ fn run(example: &Example, strategy: &Strategy, limit: u64) -> Run {
     match result {
         Ok((Verdict::OutOfWork, work)) => Run::Unsolved(work),
         Ok((Verdict::GaveUp, work)) => Run::GaveUp(work),
-        Ok((verdict, work)) if example.has_model.is_none_or(|has_model| has_model == (verdict == Verdict::HasModel)) => Run::Solved(work),
+        Ok((verdict, work))
+            if example.has_model.is_none_or(|has_model| has_model == (verdict == Verdict::HasModel)) =>
+        {
+            Run::Solved(work)
+        }
         Ok((_, work)) => {
             complain("WRONG");
             Run::GaveUp(work)

@@ -1,0 +1,56 @@
+//! Every way of being stopped ends with a status line.
+
+use crate::support::{ENDLESS, mep, read};
+use mep::portfolio::{Prover, Status, Stop};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+#[test]
+fn limits_give_their_statuses() {
+    for (option, status) in
+        [("--time-limit=0.05", "Timeout"), ("--memory-limit=1", "MemoryOut"), ("--work-limit=500000", "GaveUp")]
+    {
+        let run = mep(&["prove", option], ENDLESS);
+        assert_eq!((run.code, run.out), (3, format!("% SZS status {status} for stdin\n")));
+    }
+}
+
+#[test]
+fn a_strategy_that_outgrows_memory_is_memory_out() {
+    let grows = "p(a). p(f(X, Y)) <- p(X), p(Y). q(g(X)) <- p(X). <- q(X), q(h(X)).";
+    let run = mep(&["prove", "--memory-limit=100", "--strategy=saturation:eager=all,eliminate=none"], grows);
+    assert_eq!(run.out, "% SZS status MemoryOut for stdin\n");
+}
+
+#[test]
+fn signals_give_their_statuses_while_reading_and_while_searching() {
+    for (signal, status, ends_input) in
+        [("INT", "User", true), ("TERM", "Timeout", true), ("XCPU", "Timeout", true), ("INT", "User", false)]
+    {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_mep"))
+            .arg("prove")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        // More than a pipe holds, so the process is reading, with its handlers set, once this returns.
+        write!(input, "{ENDLESS}{}", " ".repeat(1 << 20)).unwrap();
+        let _kept_open = (!ends_input).then_some(input);
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -s {signal} {}", child.id())]).status().unwrap().success()
+        );
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(
+            (output.status.code(), String::from_utf8(output.stdout).unwrap()),
+            (Some(3), format!("% SZS status {status} for stdin\n"))
+        );
+    }
+}
+
+#[test]
+fn the_library_can_be_cancelled() {
+    let prover = Prover::default();
+    prover.limits.interrupt.cancel();
+    assert_eq!(prover.prove(&read(ENDLESS)).status, Status::Undecided(Stop::User));
+}

@@ -1,0 +1,74 @@
+//! Printed proofs and models, read back by a second reader and by mep.
+
+use crate::support::{examples, mep, status};
+
+fn body(output: &str) -> Vec<&str> {
+    output.lines().filter(|line| !line.starts_with('%')).collect()
+}
+
+fn assert_is_tptp(lines: &[&str]) {
+    let text = lines.join("\n") + "\n";
+    let mut reader = tptp::TPTPIterator::<()>::new(text.as_bytes());
+    assert!(reader.by_ref().all(|statement| statement.is_ok()) && reader.remaining.trim_ascii().is_empty(), "{text}");
+}
+
+#[test]
+fn tstp_is_valid_and_each_step_follows_from_its_parents_alone() {
+    for (path, _) in examples().into_iter().filter(|(_, status)| !status.contains("Satisfiable")) {
+        let output = mep(&["prove", "--threads=1", "--proof=tstp", path.to_str().unwrap()], "").out;
+        let lines = body(&output);
+        assert_is_tptp(&lines);
+        let declarations = Vec::from_iter(lines.iter().copied().filter(|line| line.contains(", type, "))).join("\n");
+        for (line, parents) in lines
+            .iter()
+            .filter_map(|line| Some((line, line.split_once("[status(thm)], [")?.1.trim_end_matches("]))."))))
+        {
+            let parent = |name| lines.iter().find(|line| line[4..].starts_with(&format!("{name},"))).unwrap();
+            let premises: String = parents.split(", ").map(|name| format!("{}\n", parent(name))).collect();
+            assert_eq!(
+                status(&format!("{declarations}\n{premises}{}", line.replacen(", plain, ", ", conjecture, ", 1))),
+                "Theorem",
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn odd_names_stay_text() {
+    let text =
+        r#"fof('it\'s 1', axiom, ! [X] : '+ \\'(X, "say \"hi\"")). fof(2, conjecture, '+ \\'('A%', "say \"hi\""))."#;
+    let output = mep(&["prove"], text).out;
+    assert_is_tptp(&body(&output));
+    assert!(
+        output.contains(r"file('stdin', 'it\'s 1')")
+            && output.contains("file('stdin', 2)")
+            && output.contains(r"'+ \\'('A%',")
+    );
+}
+
+#[test]
+fn skolem_symbols_come_one_at_a_time_and_avoid_the_input() {
+    let output =
+        mep(&["prove", "--strategy=superposition"], "fof(g, conjecture, ! [X, Y] : (r(X, Y, sk1) => r(X, Y, sk1)) ).")
+            .out;
+    assert!(
+        output.contains("new_symbols(skolem, [sk1_])") && output.contains("new_symbols(skolem, [sk2])"),
+        "{output}"
+    );
+}
+
+#[test]
+fn a_printed_model_settles_each_formula() {
+    let axioms = "tff(s, type, s: $tType). tff(f, type, f: s > $i). tff(d, type, d: s > $o).
+        tff(a, axiom, ? [X: s, Y: s] : f(X) != f(Y)). tff(b, definition, ! [X: s] : (d(X) <=> f(X) = \"e\")).";
+    let output = mep(&["prove", "--engine=model"], axioms).out;
+    let model = body(&output).join("\n").replace(", interpretation,", ", axiom,");
+    assert_eq!(status(&model), "Satisfiable");
+    assert_eq!(status(&format!("{model} tff(g, conjecture, ! [X: s] : (d(X) <=> f(X) = \"e\")).")), "Theorem");
+    let tables = mep(&["prove", "--engine=model", "--proof=text"], "p(a). <- p(b).").out;
+    assert_eq!(
+        body(&tables),
+        ["domain = {e1, e2}", "a = e1", "", "p | e1    e2", "--+------------", "  | true  false", "b = e2"]
+    );
+}

@@ -1,0 +1,63 @@
+//! Inputs that are deep, wide, or exponentially large when unshared.
+
+use crate::support::{prove, read, status};
+use mep::prepare::{Preparation, prepare};
+use std::fmt::Write;
+
+const DEEP: usize = 50_000;
+
+fn nest(opening: &str, core: &str, closing: &str, depth: usize) -> String {
+    format!("{}{core}{}", opening.repeat(depth), closing.repeat(depth))
+}
+
+#[test]
+fn depth_overflows_no_stack() {
+    let term = |core| nest("f(", core, ")", DEEP);
+    for text in [
+        format!("fof(a, axiom, ! [X] : p({})). fof(g, conjecture, p({})).", term("X"), term("a")),
+        format!("p({}). <- p({}).", term("X"), term("a")),
+        format!("p([{}X]). <- p([{}b]).", "a,".repeat(DEEP), "a,".repeat(DEEP)),
+        format!("fof(g, conjecture, {}).", nest("~ ~ ", "(p | ~ p)", "", DEEP)),
+        format!("fof(g, conjecture, {}).", nest("(q => ", "q", ")", DEEP)),
+        format!("fof(g, conjecture, {}).", nest("! [X] : ", "(p(X) | ~ p(X))", "", DEEP)),
+    ] {
+        let problem = read(&text);
+        for strategy in ["setheo", "superposition", "tableau:sat=model"] {
+            let Some(mep::Evidence::Proof(proof)) = prove(&problem, &[strategy]).evidence else {
+                panic!("{strategy}: {text:.60}")
+            };
+            mep::output::write_proof(&mut std::io::sink(), &problem, &proof, mep::output::Form::Tstp).unwrap();
+        }
+    }
+}
+
+#[test]
+fn nested_equivalences_give_linearly_many_clauses() {
+    let formula = (0..2_000).fold("p".to_owned(), |inner, number| format!("(p{number} <=> {inner})"));
+    let options = Preparation { eliminate: mep::prepare::Elimination::None, ..Preparation::default() };
+    assert!(
+        (2_000..20_000).contains(&prepare(&read(&format!("fof(a, axiom, {formula}).")), &[0], &options).clauses.len())
+    );
+}
+
+#[test]
+fn a_long_chain_and_a_long_clause_are_proved() {
+    let mut chain = String::from("p(0). <- p(3000).");
+    (0..3_000).for_each(|number| write!(chain, "p({}) <- p({number}).", number + 1).unwrap());
+    assert_eq!(status(&chain), "Unsatisfiable");
+    let atoms = Vec::from_iter((0..3_000).map(|number| format!("q({number})")));
+    assert_eq!(status(&format!("{}. <- {}.", atoms.join(". "), atoms.join(", "))), "Unsatisfiable");
+}
+
+#[test]
+fn a_unifier_that_is_exponential_as_a_tree_is_found_and_checked() {
+    let list = |element: &dyn Fn(usize) -> String| Vec::from_iter((0..200).map(element)).join(",");
+    let text = format!(
+        "same(X, X). <- same(t({}), t({})).",
+        list(&|n| format!("X{}", n + 1)),
+        list(&|n| format!("f(X{n},X{n})"))
+    );
+    for strategy in ["setheo", "superposition", "tableau:sat=model"] {
+        assert_eq!(prove(&read(&text), &[strategy]).status.to_string(), "Unsatisfiable");
+    }
+}
