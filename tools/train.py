@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-# As in src/saturate/learned.rs.
-FEATURES = 36
-HIDDEN = 32
+# As in src/saturate/learned/mod.rs.
+FEATURES = 56
+HIDDEN = 48
 
 
 def main(path: str) -> None:
@@ -20,7 +20,7 @@ def main(path: str) -> None:
     # The scaling is folded into the first layer. The output's bias changes no ranking.
     inputs = network.coefs_[0] / scaler.scale_[:, None]
     biases = network.intercepts_[0] - scaler.mean_ @ inputs
-    np.savetxt(sys.stdout, np.vstack([inputs, biases, network.coefs_[1].T]), fmt="%.5g")
+    np.savetxt(sys.stdout, np.vstack([inputs, biases, network.coefs_[1].T]), fmt="%.4g")
     print(f"{len(rows)} rows, loss {network.loss_:.4f}", file=sys.stderr)
 
 

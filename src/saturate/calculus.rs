@@ -37,6 +37,7 @@ impl Saturation {
             conclusion.literals.iter().map(|literal| u64::from(self.derivation.terms.size(literal.atom))).sum();
         let fits = size <= MAX_SIZE + 2 * self.largest_input;
         self.work += size.min(MAX_SIZE) * 3 / 2;
+        conclusion.raw_size = size.min(MAX_SIZE) as u32;
         self.is_complete &= fits;
         fits
     }
@@ -46,7 +47,7 @@ impl Saturation {
         conclusion.literals.extend_from_slice(&clause.literals);
         (conclusion.inference, conclusion.level, conclusion.from_goal) =
             (Inference::Simplification, clause.level, clause.from_goal);
-        conclusion.leaves = clause.leaves;
+        (conclusion.leaves, conclusion.raw_size) = (clause.leaves, clause.size);
         conclusion.assertions.extend_from_slice(&clause.assertions);
         conclusion
             .premises

@@ -101,6 +101,8 @@ pub(super) struct Kept {
     pub leaves: Leaves,
     /// The number of symbols.
     pub size: u32,
+    /// The number of queued clauses that it is a parent of.
+    pub children: u32,
 }
 
 impl Kept {
@@ -117,9 +119,7 @@ impl Kept {
             eligible: SmallVec::new(),
             level: 0,
             from_goal,
-            leaves,
-            size,
-        }
+            leaves, size, children: 0 }
     }
 }
 
@@ -153,6 +153,8 @@ pub(super) struct Conclusion {
     pub level: u32,
     pub from_goal: bool,
     pub leaves: Leaves,
+    /// The number of symbols before simplification.
+    pub raw_size: u32,
 }
 
 impl Default for Conclusion {
@@ -168,6 +170,7 @@ impl Default for Conclusion {
             level: 0,
             from_goal: false,
             leaves: Leaves::default(),
+            raw_size: 0,
         }
     }
 }

@@ -4,7 +4,8 @@ use super::clauses::{Assertions, ClauseId, Conclusion, Kept, Recipe, Status};
 use super::options::{Eager, Split};
 use super::splitting::partition;
 use super::weights::QUEUES;
-use super::{Saturation, learned};
+use super::Saturation;
+use super::learned::Network;
 use crate::logic::{Clause, Literal};
 use crate::search::{Engine, Scoped};
 
@@ -141,9 +142,10 @@ impl Saturation {
         self.work += 10;
         if self.options.learned > 0 || self.trace.is_some() {
             let features = self.features(recipe, conclusion, known_terms);
+            recipe.parents().into_iter().for_each(|parent| self.kept[parent as usize].children += 1);
             self.trace.iter_mut().for_each(|trace| trace.queued.push((recipe, features)));
             if self.options.learned > 0 {
-                keys[QUEUES - 1] = learned::key(&features);
+                keys[QUEUES - 1] = Network::numbered(self.options.network).key(&features);
                 self.work += 30;
             }
         }

@@ -129,6 +129,8 @@ options! {
         supported: u32 = [2, 0, 1, 5, 12],
         /// Share of given clauses: the most promising to a trained network.
         learned: u32 = [0, 2, 8, 20, 60],
+        /// Which trained network.
+        network: u32 = [0, 1, 2],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.

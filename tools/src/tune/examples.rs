@@ -6,25 +6,27 @@ use mep::search::{Engine, Progress};
 use rayon::prelude::*;
 use std::io::{Result, Write};
 
-const PROOFS_PER_PROBLEM: usize = 3;
+const PROOFS_PER_PROBLEM: usize = 5;
 /// The most clauses of each kind from one proof: used, given in vain, and never given.
 const SAMPLE: usize = 40;
 /// A quicker proof has no choices to learn from.
 const MIN_WORK: u64 = 30_000;
 
 /// Writes rows of little-endian `f32`: whether the proof used the clause, the row's weight, and the features.
-pub fn write(results: &Results, out: &mut impl Write) -> Result<()> {
+/// Each proof is sought again by its strategy, every second one with `settings` added.
+pub fn write(results: &Results, settings: &str, seed: u64, out: &mut impl Write) -> Result<()> {
     let rows = |number: usize| {
-        let (example, rng) = (&results.examples[number], &mut fastrand::Rng::with_seed(number as u64));
+        let (example, rng) = (&results.examples[number], &mut fastrand::Rng::with_seed(seed << 32 | number as u64));
         let records = results.records.iter().filter(|record| record.strategy.engine == EngineKind::Saturation);
         let proofs: Vec<_> = records
             .filter_map(|record| Some((&record.strategy, record.solved(number).filter(|&work| work >= MIN_WORK)?)))
             .collect();
         let mut rows = Vec::new();
-        for (strategy, work) in rng.choose_multiple(proofs, PROOFS_PER_PROBLEM) {
-            let mut engine = Workshop::new(example.problem.clone()).saturation(strategy);
+        for (place, (strategy, work)) in rng.choose_multiple(proofs, PROOFS_PER_PROBLEM).into_iter().enumerate() {
+            let changed = format!("{},{settings}", strategy.text()).parse().ok().filter(|_| place % 2 == 0);
+            let mut engine = Workshop::new(example.problem.clone()).saturation(changed.as_ref().unwrap_or(strategy));
             engine.trace();
-            if matches!(engine.run(work * 2), Progress::Refuted(_)) {
+            if matches!(engine.run(work * 2 + MIN_WORK * 10), Progress::Refuted(_)) {
                 let clauses = engine.examples();
                 for (kind, share) in [((true, true), 1.0), ((true, false), 0.5), ((false, false), 0.5)] {
                     let sample =

@@ -65,7 +65,13 @@ enum Job {
         seconds: u64,
     },
     /// Print the data that `train.py` learns clause choice from
-    Examples,
+    Examples {
+        /// Options to add to half of the runs, such as `learned=60,network=1`
+        #[arg(long, default_value = "")]
+        with: String,
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
     /// Print the schedule table
     Table,
     /// Run the schedules' first slices where they were not run yet, and say what they solve
@@ -195,7 +201,7 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
     match tune.job {
         Job::Compare { strategies, work, every } => compare(results, strategies, work, every)?,
         Job::Explore { engine, work, seconds } => explore(results, &engine, &work, seconds)?,
-        Job::Examples => examples::write(results, &mut std::io::stdout())?,
+        Job::Examples { with, seed } => examples::write(results, &with, seed, &mut std::io::stdout())?,
         Job::Table => print!("{}", table(results)?),
         Job::Report { fill } => report(results, fill)?,
     }
