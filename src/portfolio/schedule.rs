@@ -11,8 +11,8 @@ const TABLE: &str = include_str!("schedule.txt");
 /// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
 const COMPLETE: [(&str, &str); 4] = [
     ("setheo", "tableau:"),
-    ("delta", "delta:shallow=8"),
-    ("superposition", "saturation:extensionality=true"),
+    ("delta", "delta:shallow=20"),
+    ("superposition", "saturation:oldest=12,light=8,shallow=2"),
     ("finite-models", "model:"),
 ];
 const COMPLETE_SLICE: u64 = 2_000_000;

@@ -2,7 +2,7 @@
 
 use crate::ground::{Grounding, ModelOptions};
 use crate::prepare::{Elimination, Preparation, Unfolding};
-use crate::saturate::{LemmaFilter, SaturationOptions};
+use crate::saturate::{LemmaFilter, SaturationOptions, Split};
 use crate::search::{OptionInfo, Options};
 use crate::tableau::TableauOptions;
 use std::str::FromStr;
@@ -100,7 +100,9 @@ impl Strategy {
             (preparation.unfold, preparation.eliminate) = (Unfolding::None, Elimination::None);
         }
         let mut saturation = SaturationOptions::default();
-        saturation.units = engine == EngineKind::Delta;
+        if engine == EngineKind::Delta {
+            (saturation.units, saturation.split) = (true, Split::Never);
+        }
         let (tableau, grounding, lemmas, model) = Default::default();
         Self {
             name: name.into(),
@@ -140,7 +142,9 @@ impl Strategy {
         let mut values: Vec<&str> = options.iter().map(value_of).collect();
         for _ in 0..changes {
             let place = rng.usize(..options.len());
-            values[place] = options[place].values[rng.usize(..options[place].values.len())];
+            // A third of the changes go back to the default, or variations would drift away from what works.
+            let choices = &options[place].values;
+            values[place] = choices[if rng.u32(..3) == 0 { 0 } else { rng.usize(1..choices.len()) }];
         }
         let changed = options.iter().zip(values).filter(|(option, value)| *value != option.values[0]);
         let settings: Vec<String> = changed.map(|(option, value)| format!("{}={value}", option.name)).collect();

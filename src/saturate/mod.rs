@@ -23,7 +23,7 @@ mod symbols;
 mod weights;
 
 pub use lemmas::LemmaFilter;
-pub use options::SaturationOptions;
+pub use options::{SaturationOptions, Split};
 
 use crate::ground::{Grounding, Instances, anchors};
 use crate::logic::{Derivation, StepId, Term};

@@ -114,27 +114,27 @@ options! {
         /// When a literal is selected.
         select: Select = [negative, ambiguous, maximal, any, never],
         /// Which literal is selected.
-        pick: Pick = [avoiding, heavy, light, complex, specific, lookahead, low, high],
+        pick: Pick = [heavy, avoiding, light, complex, specific, lookahead, low, high],
         /// Share of given clauses: the oldest.
-        oldest: u32 = [1, 0, 2, 4],
+        oldest: u32 = [4, 0, 1, 12],
         /// Share of given clauses: the lightest of the lowest level.
-        shallow: u32 = [0, 1, 3, 8],
+        shallow: u32 = [0, 2, 8, 20],
         /// Share of given clauses: the lightest.
-        light: u32 = [2, 0, 1, 5, 12, 30],
+        light: u32 = [0, 2, 8, 30],
         /// Share of given clauses: the lightest, with the goal's symbols counting less.
-        goal: u32 = [4, 0, 1, 10, 30],
+        goal: u32 = [0, 4, 15, 50],
         /// Share of given clauses: the lightest, with symbols counting by their distance from the goal.
-        near: u32 = [0, 1, 4, 10, 30],
+        near: u32 = [0, 4, 15, 50],
         /// Share of given clauses: the lightest that descends from the goal.
-        supported: u32 = [2, 0, 1, 5, 12],
+        supported: u32 = [0, 4, 15],
         /// Share of given clauses: the most promising to a trained network.
-        learned: u32 = [0, 2, 8, 20, 60],
+        learned: u32 = [60, 0, 8, 20],
         /// Which trained network.
         network: u32 = [0, 1, 2],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.
-        positive: u32 = [100, 50, 150, 250],
+        positive: u32 = [150, 50, 100, 250],
         /// What each literal adds to a clause's weight.
         literal: u32 = [0, 4, 12, 40],
         /// What each level of inference adds to a clause's weight.
@@ -148,13 +148,13 @@ options! {
         /// Each inference has a unit premise, which is incomplete.
         units: bool = [false, true],
         /// Resolve ground disequations with the `X = Y` of extensionality axioms.
-        extensionality: bool = [false, true],
+        extensionality: bool = [true, false],
         /// Give an instance of each kept clause to a SAT solver.
         ground: bool = [false, true],
         /// Which new clauses simplify others while they wait.
         eager: Eager = [none, small, units, all],
         /// When clauses are split through the SAT solver.
-        split: Split = [never, given, ground, new],
+        split: Split = [given, never, ground, new],
         /// A unit component simplifies others as soon as it is switched on.
         components: bool = [true, false],
         /// Drop unit equations with up to this many variables if all their ground instances are joinable.
