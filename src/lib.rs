@@ -15,6 +15,7 @@ pub mod kernel;
 pub mod logic;
 pub mod output;
 pub mod portfolio;
+pub mod saved;
 
 #[doc(hidden)]
 pub mod ground;
@@ -27,5 +28,6 @@ pub mod search;
 #[doc(hidden)]
 pub mod tableau;
 
+pub use kernel::Evidence;
 pub use logic::Problem;
-pub use portfolio::{Evidence, Limits, Outcome, Prover, Status};
+pub use portfolio::{Limits, Outcome, Prover, Status};

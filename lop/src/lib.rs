@@ -7,6 +7,7 @@
 //! ```
 
 mod error;
+mod formula_lexer;
 mod lexer;
 mod print;
 mod syntax;
@@ -14,6 +15,11 @@ mod syntax;
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all)]
     grammar
+);
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    formula
 );
 
 pub use error::Error;
@@ -30,6 +36,11 @@ pub fn parse(text: &str) -> Result<Vec<Clause<'_>>, Error> {
         end_of_previous = clause.span.end;
     }
     Ok(clauses)
+}
+
+/// Reads a `.pl1` file. Connectives and quantifiers are operators; a quantifier's last argument is its body.
+pub fn parse_formula(text: &str) -> Result<Term<'_>, Error> {
+    formula::FormulaParser::new().parse(formula_lexer::tokens(text)).map_err(|error| Error::from_parser(error, text))
 }
 
 fn deep<T>(level: impl FnOnce() -> T) -> T {

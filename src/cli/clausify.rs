@@ -1,6 +1,8 @@
 //! `mep clausify`.
 
 use crate::source::Source;
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mep::logic::Format;
 use mep::prepare::{Preparation, prepare};
 use std::io::{BufWriter, Write};
@@ -11,7 +13,7 @@ pub struct Clausify {
     #[command(flatten)]
     source: Source,
     /// The language to print [default: the input's]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = PossibleValuesParser::new(["lop", "tptp"]).try_map(|name| Format::from_str(&name, false)))]
     to: Option<Format>,
 }
 
@@ -24,6 +26,10 @@ impl Clausify {
                 return crate::REFUSED;
             }
         };
+        if problem.program.is_some() {
+            crate::complain("error: this is a LOP program, whose clauses mean what they do only as they are written");
+            return crate::REFUSED;
+        }
         let set = prepare(&problem, &Vec::from_iter(0..problem.statements.len() as u32), &Preparation::default());
         let mut out = BufWriter::new(std::io::stdout().lock());
         let written =

@@ -1,10 +1,15 @@
 //! The `mep` command.
 
+mod bench;
 mod clausify;
 mod destination;
+mod manual;
 mod prove;
+mod settings;
+mod slurm;
 mod source;
 mod strategies;
+mod verify;
 
 use clap::Parser;
 use std::io::{ErrorKind, Write};
@@ -21,7 +26,11 @@ const REFUSED: i32 = 2;
 enum Command {
     Prove(prove::Prove),
     Clausify(clausify::Clausify),
+    Verify(verify::Verify),
+    Bench(bench::Bench),
     Strategies(strategies::Strategies),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Writes a line to standard error. If that fails too, there is nobody left to tell.
@@ -45,7 +54,11 @@ fn main() {
     let code = match Command::parse() {
         Command::Prove(command) => command.run(),
         Command::Clausify(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Bench(command) => command.run(),
         Command::Strategies(command) => command.run(),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
     };
     // Searching threads may still be running, and their memory need not be freed.
     std::process::exit(code)

@@ -2,6 +2,7 @@
 
 use mep::input::{self, InputError};
 use mep::logic::{Format, Problem};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone)]
@@ -11,10 +12,13 @@ pub struct Source {
     /// The input's language [default: by extension, else by the first statement]
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// Prove a `.pl1` formula instead of refuting it
+    #[arg(long)]
+    negate: bool,
 }
 
 impl Source {
-    fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|path| *path != Path::new("-"))
     }
 
@@ -26,9 +30,20 @@ impl Source {
     }
 
     pub fn read(&self) -> Result<Problem, InputError> {
-        match self.path() {
+        let mut problem = match self.path() {
             Some(path) => input::read_file(path, self.format),
             None => input::read("stdin", std::io::stdin(), self.format),
+        }?;
+        if self.negate && problem.format == Format::Pl1 {
+            problem.make_last_conjecture();
         }
+        Ok(problem)
+    }
+
+    /// The arguments that give another `mep` this source.
+    pub fn arguments(&self) -> Vec<OsString> {
+        let format = self.format.map(|format| format!("--format={format:?}").to_lowercase());
+        let options = format.into_iter().chain(self.negate.then(|| "--negate".into())).chain(["--".into()]);
+        options.map(Into::into).chain(self.path().map(Into::into)).collect()
     }
 }

@@ -336,4 +336,3 @@ pub fn anchors(set: &mut ClauseSet, from_goal: bool) -> Vec<Term> {
     }
     anchors.into_iter().map(|(_, anchor)| anchor).collect()
 }
-

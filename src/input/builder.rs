@@ -19,7 +19,8 @@ fn identity(info: &SymbolInfo) -> Identity<'_> {
 impl Builder {
     pub fn new(format: Format) -> Self {
         let (signature, terms) = (Signature::default(), Terms::default());
-        let problem = Problem { format, signature, terms, statements: Vec::new(), datatypes: Vec::new() };
+        let problem =
+            Problem { format, signature, terms, statements: Vec::new(), datatypes: Vec::new(), program: None };
         Self { problem, symbols: HashTable::new(), hasher: DefaultHashBuilder::default() }
     }
 

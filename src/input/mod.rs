@@ -47,6 +47,7 @@ impl Source {
             .and_then(|extension| extension.to_str())
         {
             Some("lop") => Format::Lop,
+            Some("pl1") => Format::Pl1,
             Some("p" | "ax" | "tptp") => Format::Tptp,
             _ if tptp::starts_a_statement(&self.text) => Format::Tptp,
             _ => Format::Lop,
@@ -70,6 +71,7 @@ fn read_opened(path: &Path, reader: std::io::Result<impl Read>, format: Option<F
     let mut builder = Builder::new(format);
     match format {
         Format::Lop => lop::read(&source, &mut builder).map_err(|flaw| flaw.locate(&source)),
+        Format::Pl1 => lop::read_formula(&source, &mut builder).map_err(|flaw| flaw.locate(&source)),
         Format::Tptp => tptp::read(&source, &mut builder),
     }?;
     Ok(builder.problem)

@@ -5,6 +5,7 @@
 
 mod congruence;
 mod entailment;
+mod evaluation;
 mod introduction;
 mod model;
 mod propagation;
@@ -38,6 +39,15 @@ impl Proof {
     pub fn uses_conjecture(&self) -> bool {
         self.0.steps.iter().any(|step| matches!(step.rule, Rule::Negate(_)))
     }
+}
+
+/// What an answer rests on.
+#[derive(Clone, Debug)]
+pub enum Evidence {
+    Proof(Proof),
+    Model(CheckedModel),
+    /// A complete search ended with no proof. The kernel cannot check that.
+    Exhaustion,
 }
 
 /// Accepts a derivation of falsity from the problem's assumptions and negated conjecture.
@@ -105,6 +115,7 @@ impl<'a> Checker<'a> {
             Rule::Skolemize { parent, witnesses } => self.skolemize(*parent, witnesses, conclusion),
             Rule::Clausify { parent, variables } => self.clausify(*parent, variables, conclusion),
             Rule::Distinct => self.distinct(conclusion),
+            Rule::Evaluate => self.evaluate(conclusion),
             Rule::Infer { premises, .. } => self.infer(premises, conclusion, &mut syntax),
         }?;
         self.used_symbols.extend(syntax.symbols);

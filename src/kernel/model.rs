@@ -42,6 +42,7 @@ fn check_tables(problem: &Problem, model: &Model) -> super::Verdict {
     require(model.sizes.len() == signature.sort_count() && !model.sizes.contains(&0), "a sort has no elements")?;
     require(model.tables.len() == signature.count(), "a symbol has no table")?;
     require(problem.datatypes.is_empty(), "models of datatypes are not checked")?;
+    require(problem.program.is_none(), "a program has no models")?;
     let mut taken = HashSet::new();
     for (symbol, table) in signature.symbols().zip(&model.tables) {
         let info = &signature[symbol];

@@ -66,6 +66,8 @@ pub enum Rule {
     },
     /// Two distinct objects are unequal.
     Distinct,
+    /// A built-in of a LOP program holds.
+    Evaluate,
     /// A clause that follows from instances of clauses, by unit propagation and equality.
     Infer {
         inference: Inference,
@@ -73,7 +75,38 @@ pub enum Rule {
     },
 }
 
+impl Inference {
+    /// As saved proofs spell them.
+    pub const NAMES: [(Self, &str); 10] = [
+        (Self::Simplification, "simplification"),
+        (Self::EqualityAxiom, "equality"),
+        (Self::Extension, "extension"),
+        (Self::Resolution, "resolution"),
+        (Self::Factoring, "factoring"),
+        (Self::Superposition, "superposition"),
+        (Self::EqualityResolution, "equality_resolution"),
+        (Self::EqualityFactoring, "equality_factoring"),
+        (Self::Splitting, "splitting"),
+        (Self::Propagation, "propagation"),
+    ];
+}
+
 impl Rule {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Input(_) => "input",
+            Self::Negate(_) => "negate_conjecture",
+            Self::Define => "definition",
+            Self::Fold { .. } => "fold_definitions",
+            Self::Normalize(_) => "normalize",
+            Self::Skolemize { .. } => "skolemize",
+            Self::Clausify { .. } => "clausify",
+            Self::Distinct => "distinct_objects",
+            Self::Evaluate => "evaluation",
+            Self::Infer { inference, .. } => Inference::NAMES[*inference as usize].1,
+        }
+    }
+
     /// Each once, in order.
     pub fn parents(&self) -> Vec<StepId> {
         let mut parents = Vec::new();
@@ -85,7 +118,7 @@ impl Rule {
 
     fn update(&mut self, mut step: impl FnMut(&mut StepId), mut term: impl FnMut(&mut Term)) {
         match self {
-            Self::Input(_) | Self::Define | Self::Distinct => (),
+            Self::Input(_) | Self::Define | Self::Distinct | Self::Evaluate => (),
             Self::Negate(parent) | Self::Normalize(parent) => step(parent),
             Self::Fold { parent, definitions } => [parent].into_iter().chain(definitions).for_each(step),
             Self::Skolemize { parent, witnesses: terms } | Self::Clausify { parent, variables: terms } => {
@@ -115,6 +148,17 @@ pub struct Derivation {
     pub signature: Signature,
     pub terms: Terms,
     pub steps: Vec<Step>,
+    /// The tree of a proof that a tableau found, for display only. A parent comes before its children.
+    pub tableau: Vec<Branch>,
+}
+
+/// A node of a tableau. The numbers are places in [`Derivation::tableau`].
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub literal: Term,
+    pub parent: Option<usize>,
+    /// Of a leaf: the ancestor or lemma that closes it.
+    pub closed_by: Option<usize>,
 }
 
 /// What has been copied from one derivation into another.
@@ -134,7 +178,7 @@ impl Graft {
 
 impl Derivation {
     pub fn new(signature: Signature) -> Self {
-        Self { signature, terms: Terms::default(), steps: Vec::new() }
+        Self { signature, terms: Terms::default(), steps: Vec::new(), tableau: Vec::new() }
     }
 
     pub fn formula(&self, step: StepId) -> Term {

@@ -1,18 +1,22 @@
 //! Symbols, terms, formulas, problems and derivations: the vocabulary of every other module.
 
+mod answer;
 mod clause;
 mod derivation;
 mod formula;
 mod model;
 mod problem;
+mod program;
 mod symbol;
 mod term;
 
+pub use answer::Answer;
 pub use clause::{Clause, Literal};
-pub use derivation::{Derivation, Graft, Inference, Premise, Rule, Step, StepId};
+pub use derivation::{Branch, Derivation, Graft, Inference, Premise, Rule, Step, StepId};
 pub use formula::{FreeVariables, VariableSorts};
 pub use model::Model;
 pub use problem::{Datatype, Format, Problem, Role, Statement};
+pub use program::{BuiltIn, ProgramClause};
 pub use symbol::{Origin, Signature, Sort, Symbol, SymbolInfo};
 pub use term::{Args, Term, TermMap, Terms};
 

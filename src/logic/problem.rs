@@ -1,12 +1,14 @@
 //! A problem as it was read.
 
-use super::{Signature, Sort, Symbol, Term, Terms};
+use super::{FreeVariables, ProgramClause, Signature, Sort, Symbol, Term, Terms};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Lop,
     Tptp,
+    /// One formula, as SETHEO's clausifier reads it
+    Pl1,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,8 @@ pub struct Statement {
     pub name: Box<str>,
     pub role: Role,
     pub formula: Term,
+    /// The name of each variable by its number, with commas between.
+    pub variables: Box<str>,
     pub file: Arc<str>,
 }
 
@@ -43,9 +47,19 @@ pub struct Problem {
     pub terms: Terms,
     pub statements: Vec<Statement>,
     pub datatypes: Vec<Datatype>,
+    /// By statement, if the problem is a LOP program.
+    pub program: Option<Vec<ProgramClause>>,
 }
 
 impl Problem {
+    /// Makes the last statement, for all values of its free variables, the thing to prove.
+    pub fn make_last_conjecture(&mut self) {
+        if let Some(last) = self.statements.last_mut() {
+            let free = FreeVariables::default().of(&self.terms, last.formula);
+            (last.formula, last.role) = (self.terms.quantify(Symbol::FORALL, &free, last.formula), Role::Conjecture);
+        }
+    }
+
     pub fn has_conjecture(&self) -> bool {
         self.statements.iter().any(|statement| statement.role == Role::Conjecture)
     }

@@ -80,6 +80,10 @@ pub enum Origin {
     List,
     /// The predicate that holds of the members of a subsort.
     Subsort,
+    /// In a LOP program: a built-in, an arithmetic operator or a global variable.
+    BuiltIn,
+    /// In a LOP constraint: `#Name`, which stands for any term.
+    Wildcard,
     Skolem,
     Definition,
 }
@@ -151,6 +155,17 @@ impl Signature {
 
     pub fn introduce(&mut self, args: Box<[Sort]>, result: Sort, origin: Origin) -> Symbol {
         self.introduced.push(SymbolInfo { name: "".into(), args, result, origin });
+        self.symbol(self.count() - 1)
+    }
+
+    /// A number that a LOP program has computed.
+    pub fn introduce_number(&mut self, number: i64) -> Symbol {
+        self.introduced.push(SymbolInfo {
+            name: number.to_string().into(),
+            args: [].into(),
+            result: Sort::INDIVIDUAL,
+            origin: Origin::Word,
+        });
         self.symbol(self.count() - 1)
     }
 

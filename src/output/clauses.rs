@@ -1,6 +1,6 @@
 //! Clause sets in TPTP and in LOP.
 
-use super::formula::{Printer, write_declarations};
+use super::formula::{Printer, Style, write_declarations};
 use super::names::{Names, quoted, variable};
 use crate::logic::{Clause, Derivation, Format, Literal, Origin, Term, Terms, deep};
 use lop::Shape;
@@ -8,11 +8,11 @@ use std::io::{Error, Result, Write};
 
 pub fn write_clauses(out: &mut dyn Write, derivation: &Derivation, clauses: &[Clause], format: Format) -> Result<()> {
     let names = Names::of(derivation);
-    if format == Format::Lop {
+    if format != Format::Tptp {
         return write_lop(out, derivation, &names, clauses);
     }
     write_declarations(out, &names)?;
-    let printer = Printer { terms: &derivation.terms, names: &names, is_informal: false };
+    let printer = Printer { terms: &derivation.terms, names: &names, style: Style::Tptp };
     for (number, clause) in (1..).zip(clauses) {
         let (language, formula) = printer.statement(derivation.formula(clause.step), true);
         writeln!(

@@ -1,36 +1,11 @@
 //! Refutations in TSTP, as the verifier GDV wants them.
 
-use super::formula::{Printer, write_declarations};
+use super::formula::{Printer, Style, write_declarations};
 use super::names::{Names, label, quoted};
-use crate::logic::{Derivation, Inference, Problem, Role, Rule, StepId, Term, TermMap, Terms};
+use crate::logic::{Derivation, Problem, Role, Rule, StepId, Term, TermMap, Terms};
 use std::io::{Result, Write};
 
-pub(super) fn rule_name(rule: &Rule) -> &'static str {
-    match rule {
-        Rule::Input(_) => "input",
-        Rule::Negate(_) => "negate_conjecture",
-        Rule::Define => "definition",
-        Rule::Fold { .. } => "fold_definitions",
-        Rule::Normalize(_) => "normalize",
-        Rule::Skolemize { .. } => "skolemize",
-        Rule::Clausify { .. } => "clausify",
-        Rule::Distinct => "distinct_objects",
-        Rule::Infer { inference, .. } => match inference {
-            Inference::Simplification => "simplification",
-            Inference::EqualityAxiom => "equality",
-            Inference::Extension => "extension",
-            Inference::Resolution => "resolution",
-            Inference::Factoring => "factoring",
-            Inference::Superposition => "superposition",
-            Inference::EqualityResolution => "equality_resolution",
-            Inference::EqualityFactoring => "equality_factoring",
-            Inference::Splitting => "splitting",
-            Inference::Propagation => "propagation",
-        },
-    }
-}
-
-pub(super) fn role_name(role: Role) -> &'static str {
+fn role_name(role: Role) -> &'static str {
     match role {
         Role::Axiom => "axiom",
         Role::Hypothesis => "hypothesis",
@@ -45,7 +20,7 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
     for (number, step) in (1..).zip(&derivation.steps) {
         let parents: Vec<String> = step.rule.parents().iter().map(|parent| format!("f{}", parent.0 + 1)).collect();
         let inference =
-            |status| format!("inference({}, [status({status})], [{}])", rule_name(&step.rule), parents.join(", "));
+            |status| format!("inference({}, [status({status})], [{}])", step.rule.name(), parents.join(", "));
         let (role, source) = match &step.rule {
             Rule::Input(index) => {
                 let statement = &problem.statements[*index];
@@ -70,12 +45,13 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
                 )?;
                 continue;
             }
+            Rule::Evaluate => ("plain", "introduced(theory, [lop_built_in], [])".into()),
             _ if parents.is_empty() => ("plain", "introduced(tautology, [], [])".into()),
             _ => ("plain", inference("thm")),
         };
         let may_be_clause = !matches!(role, "conjecture" | "definition") && !matches!(step.rule, Rule::Negate(_));
         let (language, formula) =
-            Printer { terms: &terms, names: &names, is_informal: false }.statement(step.formula, may_be_clause);
+            Printer { terms: &terms, names: &names, style: Style::Tptp }.statement(step.formula, may_be_clause);
         writeln!(out, "{language}(f{number}, {role}, {formula}, {source}).")?;
     }
     Ok(())
@@ -100,7 +76,7 @@ fn write_skolemization(
             })
         });
         let name = if done == witnesses.len() { format!("f{number}") } else { format!("f{number}_{done}") };
-        let printer = Printer { terms, names, is_informal: false };
+        let printer = Printer { terms, names, style: Style::Tptp };
         let ((language, shown), symbol) = (printer.statement(formula, false), names.tptp(terms.head(witness)));
         let binding = format!("skolemize({}, {})", printer.show(replaced.unwrap_or(witness)), printer.show(witness));
         writeln!(

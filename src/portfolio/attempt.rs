@@ -1,14 +1,14 @@
 //! From a strategy to its engine, and from what the engine finds to a checked answer.
 
 use super::delta::Delta;
-use super::{EngineKind, Evidence, Strategy};
+use super::{EngineKind, Strategy};
 use crate::ground::{Herbrand, ModelFinder, Pool};
-use crate::kernel;
+use crate::kernel::{self, Evidence};
 use crate::logic::Problem;
 use crate::prepare::{Preparation, Relevance, prepare};
 use crate::saturate::Saturation;
 use crate::search::{ClauseSet, Engine, Progress};
-use crate::tableau::{Sat, Tableau};
+use crate::tableau::{Program, Sat, Tableau};
 use hashbrown::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -52,6 +52,9 @@ impl Workshop {
 
     /// An engine that can hope for `horizon` work, or else what is known with no search.
     pub fn engine(&self, strategy: &Strategy, horizon: u64) -> Result<Box<dyn Engine>, Box<Progress>> {
+        if let Some(program) = Program::new(&self.problem, crate::output::written_term) {
+            return Ok(Box::new(program));
+        }
         let (problem, (prepared, set)) = (&*self.problem, self.prepare(strategy));
         if let Some(refutation) = set.refutation() {
             return Err(Progress::Refuted(refutation).into());
@@ -77,7 +80,7 @@ impl Workshop {
     /// The answer that a search has come to, if any. An error is the kernel's reason for rejecting its evidence.
     pub fn check(&self, progress: Progress) -> Result<Option<Evidence>, String> {
         Ok(match progress {
-            Progress::Paused | Progress::Exhausted { complete: false } => None,
+            Progress::Paused | Progress::Failed(_) | Progress::Exhausted { complete: false } => None,
             Progress::Exhausted { complete: true } => Some(Evidence::Exhaustion),
             Progress::Refuted(derivation) => {
                 Some(Evidence::Proof(kernel::check(&self.problem, derivation).map_err(|why| why.to_string())?))

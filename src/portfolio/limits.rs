@@ -61,6 +61,18 @@ static MACHINE_MEMORY: LazyLock<u64> = LazyLock::new(|| {
 });
 
 impl Limits {
+    /// The share of the memory that is in use, unless a limit has been reached.
+    pub fn check(&self, started: Instant) -> Result<f64, Stop> {
+        self.interrupt
+            .reason()
+            .or(self.time.filter(|&limit| started.elapsed() >= limit).map(|_| Stop::Timeout))
+            .map_or(Ok(()), Err)?;
+        let resident = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem);
+        Some(resident as f64 / self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3) as f64)
+            .filter(|&share| share <= 1.0)
+            .ok_or(Stop::MemoryOut)
+    }
+
     /// Waits for a message. `tick` is told now and then what share of the memory is in use.
     pub fn wait<T>(&self, started: Instant, messages: &Receiver<T>, mut tick: impl FnMut(f64)) -> Result<T, Stop> {
         loop {
@@ -68,15 +80,8 @@ impl Limits {
             match messages.recv_timeout(left.min(POLL)) {
                 Ok(message) => return Ok(message),
                 Err(RecvTimeoutError::Disconnected) => return Err(Stop::GaveUp),
-                Err(RecvTimeoutError::Timeout) if left < POLL => return Err(Stop::Timeout),
-                Err(RecvTimeoutError::Timeout) => self.interrupt.reason().map_or(Ok(()), Err)?,
+                Err(RecvTimeoutError::Timeout) => tick(self.check(started)?),
             }
-            let resident = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem);
-            let share = resident as f64 / self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3) as f64;
-            if share > 1.0 {
-                return Err(Stop::MemoryOut);
-            }
-            tick(share);
         }
     }
 }

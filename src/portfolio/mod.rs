@@ -1,5 +1,6 @@
 //! Strategies, their schedule, and the race between them under limits of time and memory.
 
+mod answers;
 mod attempt;
 mod delta;
 mod limits;
@@ -9,9 +10,11 @@ mod schedule;
 mod strategy;
 mod turns;
 
+pub use answers::find_answers;
+#[doc(hidden)]
 pub use attempt::Workshop;
 pub use limits::{Interrupt, Limits, Stop};
-pub use prover::{Evidence, Outcome, Prover, Status};
+pub use prover::{Outcome, Prover, Share, Status};
 pub use schedule::{ProblemClass, named_strategies};
 pub use strategy::{EngineKind, Strategy, StrategyError};
 

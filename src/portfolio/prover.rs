@@ -3,7 +3,7 @@
 use super::race::{Race, lock};
 use super::turns::Turns;
 use super::{EngineKind, Limits, ProblemClass, Stop, Strategy, WORK_PER_SECOND, Workshop, schedule};
-use crate::kernel::{CheckedModel, Proof};
+use crate::kernel::Evidence;
 use crate::logic::Problem;
 use crate::search::Counters;
 use std::num::NonZero;
@@ -23,6 +23,8 @@ pub enum Status {
     /// There is no conjecture, and the input has a model.
     Satisfiable,
     Undecided(Stop),
+    /// A LOP program met an error as it ran.
+    InputError,
 }
 
 impl std::fmt::Display for Status {
@@ -34,22 +36,13 @@ impl std::fmt::Display for Status {
     }
 }
 
-/// What an answer rests on.
-#[derive(Clone, Debug)]
-pub enum Evidence {
-    Proof(Proof),
-    Model(CheckedModel),
-    /// A complete search ended with no proof. The kernel cannot check that.
-    Exhaustion,
-}
-
-impl Evidence {
-    pub fn status(&self, problem: &Problem) -> Status {
-        match (self, problem.has_conjecture()) {
-            (Self::Proof(_), true) => Status::Theorem,
-            (Self::Proof(_), false) => Status::Unsatisfiable,
-            (_, true) => Status::CounterSatisfiable,
-            (_, false) => Status::Satisfiable,
+impl Status {
+    pub fn of(evidence: &Evidence, problem: &Problem) -> Self {
+        match (evidence, problem.has_conjecture()) {
+            (Evidence::Proof(_), true) => Self::Theorem,
+            (Evidence::Proof(_), false) => Self::Unsatisfiable,
+            (_, true) => Self::CounterSatisfiable,
+            (_, false) => Self::Satisfiable,
         }
     }
 }
@@ -66,6 +59,45 @@ pub struct Outcome {
     pub check_time: Duration,
     /// Strategies that panicked or whose evidence the kernel rejected. Each is a bug in mep.
     pub bugs: Vec<String>,
+    /// What a LOP program wrote.
+    pub written: String,
+    /// The cause and place of a [`Status::InputError`].
+    pub error: Option<String>,
+}
+
+/// One of several equal parts, written `2/8`. The default is the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Share {
+    /// From zero.
+    pub(super) index: usize,
+    count: usize,
+}
+
+impl Default for Share {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
+impl Share {
+    /// Whether the item with this number, from zero, belongs to the part.
+    pub fn has(self, item: usize) -> bool {
+        item % self.count == self.index
+    }
+}
+
+impl std::str::FromStr for Share {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(part, count)| Some((part.parse::<usize>().ok()?.checked_sub(1)?, count.parse().ok()?)));
+        parts
+            .filter(|(index, count)| index < count)
+            .map(|(index, count)| Self { index, count })
+            .ok_or("expected I/N, with I from 1 to N")
+    }
 }
 
 /// The settings of a search. The default is all cores, the default schedule, and 60 seconds.
@@ -80,6 +112,8 @@ pub struct Prover {
     pub strategies: Vec<Strategy>,
     /// Gives up after this much [work](crate::search::Engine::run). On one thread, such a run is repeatable.
     pub work_limit: Option<u64>,
+    /// Takes only this part of the schedule, as one of several machines.
+    pub share: Share,
 }
 
 impl Prover {
@@ -120,8 +154,10 @@ impl Prover {
             watch(&|| lock(&race.turns).counters());
         });
         race.is_over.store(true, Relaxed);
+        let (written, error) = std::mem::take(&mut *lock(&race.program));
         let status = match &result {
-            Ok(win) => win.evidence.status(problem),
+            _ if error.is_some() => Status::InputError,
+            Ok(win) => Status::of(&win.evidence, problem),
             Err(Stop::GaveUp) if race.has_shed.load(Relaxed) => Status::Undecided(Stop::MemoryOut),
             Err(reason) => Status::Undecided(*reason),
         };
@@ -138,13 +174,17 @@ impl Prover {
             search_time: search_started.elapsed().saturating_sub(check_time),
             check_time,
             bugs,
+            written,
+            error,
         }
     }
 
     fn race(&self, problem: &Arc<Problem>, threads: usize) -> Race {
         let engines = if self.engines.is_empty() { &EngineKind::ALL } else { &self.engines[..] };
-        let turns = if self.strategies.is_empty() {
-            Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem)))
+        let turns = if problem.program.is_some() {
+            Turns::of(&[schedule::strategy("setheo")])
+        } else if self.strategies.is_empty() {
+            Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem)), self.share)
         } else {
             Turns::of(&self.strategies)
         };
@@ -159,6 +199,7 @@ impl Prover {
             is_short_of_memory: false.into(),
             has_shed: false.into(),
             bugs: Default::default(),
+            program: Default::default(),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The threads of the race. The first checked answer ends it.
 
+use super::Workshop;
 use super::turns::{Turn, Turns};
-use super::{Evidence, Workshop};
+use crate::kernel::Evidence;
 use crate::search::{Engine, Progress};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -29,6 +30,8 @@ pub(super) struct Race {
     pub is_short_of_memory: AtomicBool,
     pub has_shed: AtomicBool,
     pub bugs: Mutex<Vec<String>>,
+    /// What a LOP program has written, and its error.
+    pub program: Mutex<(String, Option<String>)>,
 }
 
 /// A strategy's panic is caught, and leaves nothing half changed behind a lock.
@@ -78,6 +81,11 @@ impl Race {
     fn search(&self, engine: &mut dyn Engine, turn: &Turn) -> Progress {
         loop {
             let progress = engine.run(turn.until.saturating_sub(engine.work()).clamp(1, STRIDE));
+            engine.update_transcript(&mut lock(&self.program).0);
+            if let Progress::Failed(error) = progress {
+                lock(&self.program).1 = Some(error);
+                return Progress::Exhausted { complete: false };
+            }
             let mut turns = lock(&self.turns);
             turns.report(turn.entrant, engine);
             self.is_over.fetch_or(turns.total_work >= self.work_limit, Relaxed);

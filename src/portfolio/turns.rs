@@ -1,8 +1,8 @@
 //! Whose turn it is. After the schedule's last slice it starts again with more work for each
 //! strategy, and with seeded variations of them.
 
-use super::Strategy;
 use super::schedule::{self, Slice};
+use super::{Share, Strategy};
 use crate::search::{Counters, Engine};
 
 /// More idle threads than strategies are filled with variations, up to this many strategies.
@@ -51,7 +51,7 @@ pub(super) struct Turns {
 }
 
 impl Turns {
-    pub fn scheduled(slices: &[Slice]) -> Self {
+    pub fn scheduled(slices: &[Slice], share: Share) -> Self {
         let mut turns = Self::of(&[]);
         for &(name, work) in slices {
             let known = turns
@@ -63,7 +63,13 @@ impl Turns {
                 None => turns.enter(Source::Named(name), work),
             }
         }
-        turns.originals = turns.entrants.len();
+        (turns.originals, turns.rng) = (turns.entrants.len(), fastrand::Rng::with_seed(share.index as u64));
+        turns
+            .entrants
+            .iter_mut()
+            .enumerate()
+            .filter(|(number, _)| !share.has(*number))
+            .for_each(|(_, entrant)| entrant.seat = Seat::Out);
         turns
     }
 

@@ -57,6 +57,8 @@ options! {
         eliminate: Elimination = [pure, none, predicates],
         /// Turn `X != t | C` into `C` with `t` for `X`.
         solve: bool = [true, false],
+        /// Remove subsumed clauses, and literals by subsumption resolution.
+        subsume: bool = [true, false],
         /// Name each ground term of the goal by a new constant.
         flatten: bool = [false, true],
     }
@@ -74,7 +76,9 @@ pub fn prepare(problem: &Problem, selected: &[u32], options: &Preparation) -> Cl
     let mut store = store::Store::new(ClauseSet { derivation, clauses, complete }, options.solve);
     unfold::unfold_definitions(&mut store, options.unfold);
     elimination::eliminate_predicates(&mut store, options.eliminate.min(Elimination::Pure));
-    simplify::remove_subsumed(&mut store);
+    if options.subsume {
+        simplify::remove_subsumed(&mut store);
+    }
     elimination::eliminate_predicates(&mut store, options.eliminate);
     if options.flatten {
         flatten::flatten_goals(&mut store);

@@ -119,7 +119,10 @@ impl Kept {
             eligible: SmallVec::new(),
             level: 0,
             from_goal,
-            leaves, size, children: 0 }
+            leaves,
+            size,
+            children: 0,
+        }
     }
 }
 

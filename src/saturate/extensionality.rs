@@ -20,7 +20,8 @@ impl Extensionality {
         };
         let equates_variables = |&place: &usize| {
             let literal = clause.literals[place];
-            literal.positive && terms.sides(literal.atom).is_some_and(|sides| sides.iter().all(|side| side.is_variable()))
+            literal.positive
+                && terms.sides(literal.atom).is_some_and(|sides| sides.iter().all(|side| side.is_variable()))
         };
         let mut equations = (0..clause.literals.len()).filter(equates_variables);
         if let (Some(place), None, 0) = (equations.next(), equations.next(), clause.level) {

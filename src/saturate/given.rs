@@ -1,11 +1,11 @@
 //! The given-clause loop.
 
+use super::Saturation;
 use super::clauses::{Assertions, ClauseId, Conclusion, Kept, Recipe, Status};
+use super::learned::Network;
 use super::options::{Eager, Split};
 use super::splitting::partition;
 use super::weights::QUEUES;
-use super::Saturation;
-use super::learned::Network;
 use crate::logic::{Clause, Literal};
 use crate::search::{Engine, Scoped};
 

@@ -153,8 +153,10 @@ impl Saturation {
         let Some((instances, anchors)) = self.ground.as_deref_mut() else { return };
         let clause = self.derivation.clause(self.kept[id as usize].step, false);
         let terms = &mut self.derivation.terms;
-        let sorts = terms.variable_sorts(&self.derivation.signature, clause.literals.iter().map(|literal| literal.atom));
-        let values: Vec<Term> = (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
+        let sorts =
+            terms.variable_sorts(&self.derivation.signature, clause.literals.iter().map(|literal| literal.atom));
+        let values: Vec<Term> =
+            (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
         instances.add(terms, &clause, &values);
         if instances.is_due(total_work) {
             instances.solve(terms);

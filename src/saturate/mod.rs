@@ -180,7 +180,8 @@ impl Engine for Saturation {
             + self.subsumer.work()
             + self.matcher.work / 2
             + self.subsumption.work
-            + self.splitter.work() + self.ground.as_ref().map_or(0, |ground| ground.0.work())
+            + self.splitter.work()
+            + self.ground.as_ref().map_or(0, |ground| ground.0.work())
     }
 
     fn counters(&self) -> Counters {

@@ -1,8 +1,8 @@
 //! Disequation constraints. Each watches the one or two variables that keep it from being violated.
 
 use super::GoalId;
-use crate::logic::{Term, Terms};
-use crate::search::{Bindings, Difference, Scoped};
+use crate::logic::{Origin, Signature, Symbol, Term, Terms};
+use crate::search::{Bindings, Difference, Scoped, descend};
 
 #[derive(Clone, Copy)]
 pub(super) struct Constraint {
@@ -32,9 +32,14 @@ pub(super) struct Constraints {
     /// By slot: its newest watch.
     newest: Vec<u32>,
     pattern_values: Vec<(Term, Scoped)>,
+    wildcards: Vec<Symbol>,
 }
 
 impl Constraints {
+    pub fn note_wildcards(&mut self, signature: &Signature) {
+        self.wildcards = signature.symbols().filter(|&symbol| signature[symbol].origin == Origin::Wildcard).collect();
+    }
+
     #[inline]
     pub fn reserve(&mut self, slots: usize) {
         if self.newest.len() < slots {
@@ -59,9 +64,9 @@ impl Constraints {
     #[inline]
     pub fn add(&mut self, terms: &Terms, bindings: &mut Bindings, constraint: Constraint) -> bool {
         bindings.work += 2;
-        let difference = if constraint.forbidden.offset == PATTERN {
+        let difference = if constraint.forbidden.offset == PATTERN || !self.wildcards.is_empty() {
             self.pattern_values.clear();
-            self.difference_from_pattern(terms, bindings, constraint.atom, constraint.forbidden.term)
+            self.difference_from_pattern(terms, bindings, constraint.atom, constraint.forbidden)
         } else {
             bindings.difference(terms, constraint.atom, constraint.forbidden)
         };
@@ -104,34 +109,36 @@ impl Constraints {
         true
     }
 
-    /// Patterns are small, so this recursion is shallow.
+    /// In a pattern, the variables with the offset `PATTERN` and the wildcards match any term.
     fn difference_from_pattern(
         &mut self,
         terms: &Terms,
         bindings: &mut Bindings,
         term: Scoped,
-        pattern: Term,
+        pattern: Scoped,
     ) -> Difference {
-        if pattern.is_variable() {
-            return match self.pattern_values.iter().find(|(variable, _)| *variable == pattern) {
-                Some(&(_, value)) => bindings.difference(terms, term, value),
-                None => {
-                    self.pattern_values.push((pattern, term));
-                    Difference::Identical
-                }
-            };
+        if pattern.term.is_variable() && pattern.offset != PATTERN {
+            return bindings.difference(terms, term, pattern);
+        }
+        if pattern.term.is_variable() || self.wildcards.contains(&terms.head(pattern.term)) {
+            if let Some(&(_, value)) = self.pattern_values.iter().find(|(variable, _)| *variable == pattern.term) {
+                return bindings.difference(terms, term, value);
+            }
+            self.pattern_values.push((pattern.term, term));
+            return Difference::Identical;
         }
         let term = bindings.resolve(term);
         if term.term.is_variable() {
             return Difference::Until(term.slot() as u32, term.slot() as u32);
         }
         bindings.work += 1;
-        if terms.head(term.term) != terms.head(pattern) {
+        if terms.head(term.term) != terms.head(pattern.term) {
             return Difference::Clash;
         }
-        let pairs = terms.args(term.term).iter().zip(terms.args(pattern));
-        let mut differences =
-            pairs.map(|(&arg, &pattern)| self.difference_from_pattern(terms, bindings, term.with(arg), pattern));
-        differences.find(|&difference| difference != Difference::Identical).unwrap_or(Difference::Identical)
+        let pairs = terms.args(term.term).iter().zip(terms.args(pattern.term));
+        let mut differences = pairs
+            .map(|(&arg, &part)| self.difference_from_pattern(terms, bindings, term.with(arg), pattern.with(part)));
+        descend(terms.size(pattern.term), || differences.find(|&difference| difference != Difference::Identical))
+            .unwrap_or(Difference::Identical)
     }
 }

@@ -3,7 +3,7 @@
 use super::options::{Bound, Start};
 use super::state::ROOT;
 use super::{Next, Sat, Tableau};
-use crate::logic::Clause;
+use crate::logic::{Clause, ProgramClause};
 use crate::search::Progress;
 
 /// One pass over the start clauses, under one bound.
@@ -38,6 +38,12 @@ impl Round {
         let mut round = Self { number: 1, limit: 1, increment: 1, ..Self::default() };
         round.choose_starts(clauses, start);
         round
+    }
+
+    /// A program starts with its goals and queries only, in their order.
+    pub fn follow_program(&mut self, program: &[ProgramClause], limit: i32) {
+        self.starts = (0..).zip(program).filter(|(_, usage)| usage.starts).map(|(clause, _)| clause).collect();
+        (self.has_all_starts, self.limit) = (true, limit);
     }
 
     fn choose_starts(&mut self, clauses: &[Clause], start: Start) {
@@ -108,6 +114,7 @@ impl Tableau {
         (round.hit_bound, round.was_cut, round.next_start) = (false, false, 0);
         (round.began_at, round.previous_inferences) = ((self.inferences, instances), inferences);
         round.number += 1;
+        self.machine.iter_mut().for_each(|machine| machine.written.clear());
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The clauses, compiled for search.
 
 use super::options::{Order, TableauOptions};
-use crate::logic::{Clause, Literal, Term, Terms};
+use crate::logic::{Clause, Literal, ProgramClause, Term, Terms};
 use crate::search::{Bindings, Fingerprint, FingerprintIndex, Matcher, Scoped};
 
 /// A way into a clause: the literal that closes the goal, while the others become goals.
@@ -13,7 +13,7 @@ pub(super) struct Entry {
     pub new_goals: u32,
 }
 
-/// The entries of one predicate and sign, short clauses first.
+/// The entries of one predicate and sign, short clauses first. A program's keep their order.
 #[derive(Clone, Default)]
 pub(super) struct Entries {
     pub fingerprints: Vec<Fingerprint>,
@@ -33,8 +33,8 @@ pub(super) struct Template {
 pub(super) struct Compiled {
     pub literals: Box<[Template]>,
     pub variables: u32,
-    /// Pairs of terms that make a tautology if they become identical.
-    pub complementary: Box<[(Term, Term)]>,
+    /// Pairs of terms that must not become identical: they would make a tautology, or a program says so.
+    pub unequal: Box<[(Term, Term)]>,
     /// Atoms, each with a unit clause's atom that it must not become an instance of.
     pub subsumable: Box<[(Term, Term)]>,
 }
@@ -44,6 +44,8 @@ pub(super) struct Matrix {
     /// By key.
     pub entries: Vec<Entries>,
     pub largest_atom: u32,
+    /// False for a Horn program, which needs no reduction steps.
+    pub reduces: bool,
 }
 
 /// Constraints cost time at every use of a clause, so each has only a few.
@@ -52,15 +54,35 @@ const MAX_CONSTRAINED_LITERALS: usize = 16;
 const MAX_PATTERN_SIZE: u32 = 24;
 
 impl Matrix {
-    pub fn new(terms: &mut Terms, clauses: &[Clause], symbols: usize, options: &TableauOptions) -> Self {
+    pub fn new(
+        terms: &mut Terms,
+        clauses: &[Clause],
+        symbols: usize,
+        options: &TableauOptions,
+        program: Option<&[ProgramClause]>,
+    ) -> Self {
         let mut compiled: Vec<Compiled> = clauses.iter().map(|clause| compile(terms, clause, options.order)).collect();
         let mut entries = vec![Entries::default(); symbols * 2];
-        let mut shortest_first: Vec<usize> = (0..clauses.len()).collect();
-        shortest_first.sort_by_key(|&clause| clauses[clause].literals.len());
+        let mut order: Vec<usize> = (0..clauses.len()).collect();
+        let positives = |clause: &Clause| clause.literals.iter().filter(|literal| literal.positive).count();
+        let reduces =
+            program.is_none() || clauses.iter().any(|clause| positives(clause) + usize::from(clause.from_goal) > 1);
+        match program {
+            Some(program) => compiled
+                .iter_mut()
+                .zip(program)
+                .for_each(|(clause, usage)| clause.unequal = usage.constraints[..].into()),
+            None => order.sort_by_key(|&clause| clauses[clause].literals.len()),
+        }
         let (mut matcher, mut units) = (Matcher::default(), FingerprintIndex::default());
-        for clause in shortest_first {
+        for clause in order {
             let literals = &compiled[clause].literals;
-            for (place, literal) in (0..).zip(literals) {
+            let enters = |place: u32| {
+                program
+                    .map(|program| &program[clause])
+                    .is_none_or(|usage| usage.fans && reduces || usage.has_head && place == 0)
+            };
+            for (place, literal) in (0..).zip(literals).filter(|&(place, _)| enters(place)) {
                 let is_symmetric =
                     literal.mirror == Term::NONE || is_own_mirror(terms, &mut matcher, literals, literal);
                 for atom in [literal.atom, literal.mirror].into_iter().take(2 - usize::from(is_symmetric)) {
@@ -72,7 +94,7 @@ impl Matrix {
                         literal: place,
                         new_goals: literals.len() as u32 - 1,
                     });
-                    list.units += usize::from(literals.len() == 1);
+                    list.units += usize::from(literals.len() == 1 && program.is_none());
                     if options.subsumption
                         && literals.len() == 1
                         && terms.size(atom) <= MAX_PATTERN_SIZE
@@ -89,7 +111,7 @@ impl Matrix {
         {
             bindings.reserve((clause.variables + MAX_PATTERN_SIZE) as usize);
             if options.tautology {
-                clause.complementary = complementary_pairs(terms, &mut bindings, clause);
+                clause.unequal = complementary_pairs(terms, &mut bindings, clause);
             }
             clause.subsumable = subsumable_atoms(terms, &mut bindings, &units, clause);
         }
@@ -99,7 +121,7 @@ impl Matrix {
             .map(|literal| terms.size(literal.atom))
             .max()
             .unwrap_or(0);
-        Self { clauses: compiled, entries, largest_atom }
+        Self { clauses: compiled, entries, largest_atom, reduces }
     }
 }
 
@@ -120,7 +142,7 @@ fn compile(terms: &mut Terms, clause: &Clause, order: Order) -> Compiled {
     Compiled {
         literals: literals.into_iter().map(template).collect(),
         variables: clause.variables,
-        complementary: [].into(),
+        unequal: [].into(),
         subsumable: [].into(),
     }
 }

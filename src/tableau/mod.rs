@@ -1,22 +1,25 @@
 //! The connection tableau: model elimination with iterative deepening.
 
+mod built_ins;
 mod constraints;
 mod deepening;
 mod failures;
 mod grounding;
 mod matrix;
 mod options;
+mod program;
 mod proof;
 mod search;
 mod selection;
 mod state;
 
 pub use options::{Sat, TableauOptions};
+pub use program::Program;
 
 use crate::ground::{Grounding, Pool};
-use crate::logic::{Clause, Derivation};
+use crate::logic::{Clause, Derivation, ProgramClause};
 use crate::prepare::axiomatize_equality;
-use crate::search::{ClauseSet, Counters, Engine, Progress, Scoped};
+use crate::search::{ClauseSet, Counters, Engine, Instantiation, Progress, Scoped};
 use deepening::Round;
 use failures::Failures;
 use grounding::Grounder;
@@ -50,6 +53,9 @@ pub struct Tableau {
     failures: Vec<Failures>,
     scratch: Vec<Scoped>,
     grounder: Option<Box<Grounder>>,
+    /// Only a LOP program has one.
+    machine: Option<Box<built_ins::Machine>>,
+    instance: Instantiation,
     rng: fastrand::Rng,
     inferences: u64,
 }
@@ -60,9 +66,19 @@ impl Tableau {
         axiomatize_equality(&mut set, options.equality);
         let grounder =
             (options.sat != Sat::None).then(|| Box::new(Grounder::new(&mut set, given, options, grounding, pool)));
+        Self::of_clauses(set, options, None, grounder)
+    }
+
+    fn of_clauses(
+        set: ClauseSet,
+        options: &TableauOptions,
+        program: Option<&[ProgramClause]>,
+        grounder: Option<Box<Grounder>>,
+    ) -> Self {
         let ClauseSet { mut derivation, clauses, complete } = set;
-        let matrix = Matrix::new(&mut derivation.terms, &clauses, derivation.signature.count(), options);
+        let matrix = Matrix::new(&mut derivation.terms, &clauses, derivation.signature.count(), options, program);
         let mut state = State::default();
+        state.constraints.note_wildcards(&derivation.signature);
         state.bindings.work = 100 * clauses.len() as u64;
         Self {
             round: Round::first(&clauses, options.start),
@@ -76,6 +92,8 @@ impl Tableau {
             failures: Vec::new(),
             scratch: Vec::new(),
             grounder,
+            machine: None,
+            instance: Instantiation::default(),
             rng: fastrand::Rng::with_seed(options.shuffle.into()),
             inferences: 0,
         }
@@ -95,7 +113,11 @@ impl Engine for Tableau {
                     Next::Try => self.try_steps(),
                     Next::Fail => self.fail(),
                     Next::Closed => match self.proof() {
-                        Some(refutation) => return Progress::Refuted(refutation),
+                        Some(refutation) => {
+                            // A further run looks for another proof, and so for another answer.
+                            self.next = Next::Fail;
+                            return Progress::Refuted(refutation);
+                        }
                         None => Next::Start,
                     },
                     Next::Start => match self.start() {

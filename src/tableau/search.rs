@@ -15,7 +15,7 @@ impl Tableau {
     /// Tries the steps of the newest choice until one applies.
     pub(super) fn try_steps(&mut self) -> Next {
         let number = self.state.choices.len() - 1;
-        let Choice { goal, mut next, end, budget, before, fallback, .. } = self.state.choices[number];
+        let Choice { goal, mut next, end, budget, before, .. } = self.state.choices[number];
         while next < end {
             let step = self.state.steps[next as usize];
             next += 1;
@@ -23,7 +23,7 @@ impl Tableau {
                 self.inferences += u64::from(step != Step::Skip);
                 let choice = &mut self.state.choices[number];
                 (choice.next, choice.taken_at) = (next, self.inferences);
-                self.state.fallback = if next < end { number as u32 + 1 } else { fallback };
+                self.state.fallback = if next < end { number as u32 + 1 } else { choice.fallback };
                 // An exhausted choice is kept only to let anti-lemmas see the state before it.
                 if self.options.failures {
                     self.state.fallback = number as u32 + 1;
@@ -36,8 +36,7 @@ impl Tableau {
             }
             self.state.restore(before);
         }
-        self.state.choices.pop();
-        self.state.fallback = fallback;
+        self.state.fallback = self.state.choices.pop().map_or(0, |choice| choice.fallback);
         Next::Fail
     }
 
@@ -48,6 +47,7 @@ impl Tableau {
         state.bindings.work += 3;
         match step {
             Step::Skip => true,
+            Step::Execute(built_in) => self.execute(id, built_in) && self.check_constraints(trail),
             Step::Connect { other, mirrored } => {
                 let (atom, other) =
                     (if mirrored { goal.atom.with(goal.mirror) } else { goal.atom }, state.goal(other).atom);
@@ -86,13 +86,13 @@ impl Tableau {
         let (compiled, terms) = (&self.matrix.clauses[clause as usize], &self.derivation.terms);
         let (depth, path_keys) = goals.get(parent as usize).map_or((0, 0), |goal| {
             let frame = &frames[goal.frame as usize];
-            (frame.depth + 1, frame.path_keys | bit(goal.key))
+            (frame.depth + 1, if self.matrix.reduces { frame.path_keys | bit(goal.key) } else { 0 })
         });
         let scoped = |term| Scoped::new(term, offset);
         let mut forbid = |atom, forbidden| {
             constraints.add(terms, bindings, Constraint { atom: scoped(atom), forbidden, owner: parent })
         };
-        if !compiled.complementary.iter().all(|&(one, other)| forbid(one, scoped(other)))
+        if !compiled.unequal.iter().all(|&(one, other)| forbid(one, scoped(other)))
             || !compiled.subsumable.iter().all(|&(atom, unit)| forbid(atom, Scoped::new(unit, PATTERN)))
         {
             return false;
@@ -122,7 +122,8 @@ impl Tableau {
             path_keys,
             open_slots: 0,
         });
-        bindings.work += compiled.literals.len() as u64 * u64::from(1 + depth / 8);
+        bindings.work +=
+            compiled.literals.len() as u64 * u64::from(1 + if self.options.regularity { depth / 8 } else { 0 });
         true
     }
 
@@ -138,7 +139,9 @@ impl Tableau {
                 return Next::Fail;
             }
             let has_children = self.state.goals.len() as u32 > choice.before.goals;
-            self.cut(goal.choice, &choice, has_children);
+            if self.machine.is_none() {
+                self.cut(goal.choice, &choice, has_children);
+            }
             if self.options.folding != Folding::None {
                 self.fold_up(id, has_children);
             }

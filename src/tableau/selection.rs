@@ -78,6 +78,9 @@ impl Tableau {
     fn list_steps(&mut self, id: GoalId, budget: i32) {
         self.state.bindings.work += 4;
         let goal = *self.state.goal(id);
+        if let Some(built_in) = self.machine.as_ref().and_then(|machine| machine.built_in(goal.key)) {
+            return self.state.steps.push(Step::Execute(built_in));
+        }
         if self.options.size != 0 {
             let mut room = i64::from(self.matrix.largest_atom + self.options.size) + i64::from(self.round.limit);
             if !fits(&self.derivation.terms, &mut self.state.bindings, goal.atom, &mut room) {

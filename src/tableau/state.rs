@@ -2,7 +2,7 @@
 
 use super::GoalId;
 use super::constraints::Constraints;
-use crate::logic::Term;
+use crate::logic::{BuiltIn, Term};
 use crate::search::{Bindings, Scoped};
 
 /// The parent of the start clause's goals.
@@ -48,6 +48,8 @@ pub(super) enum Step {
     Connect { other: GoalId, mirrored: bool },
     /// With the entry at this place in the goal's list.
     Extend(u32),
+    /// By running it, in a LOP program.
+    Execute(BuiltIn),
     /// Not at all: the SAT solver's model makes the goal false.
     Skip,
 }

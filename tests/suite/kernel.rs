@@ -15,8 +15,7 @@ struct Forger {
 impl Forger {
     fn new(text: &str) -> Self {
         let problem = read(text);
-        let mut derivation =
-            Derivation { signature: problem.signature.clone(), terms: problem.terms.clone(), steps: Vec::new() };
+        let mut derivation = Derivation { terms: problem.terms.clone(), ..Derivation::new(problem.signature.clone()) };
         (0..problem.statements.len())
             .for_each(|index| _ = derivation.push(problem.statements[index].formula, Rule::Input(index)));
         Self { problem, derivation }

@@ -26,7 +26,14 @@ fn depth_overflows_no_stack() {
             let Some(mep::Evidence::Proof(proof)) = prove(&problem, &[strategy]).evidence else {
                 panic!("{strategy}: {text:.60}")
             };
-            mep::output::write_proof(&mut std::io::sink(), &problem, &proof, mep::output::Form::Tstp).unwrap();
+            mep::output::write_proof(
+                &mut std::io::sink(),
+                &problem,
+                &proof,
+                mep::output::Form::Tstp,
+                &Default::default(),
+            )
+            .unwrap();
         }
     }
 }

@@ -17,7 +17,8 @@ pub(super) type Typed = (Term, Type);
 const MAX_DISTINCT: usize = 2_000;
 
 pub(super) enum Item<'text> {
-    Formula(Name<'text>, Role, Term),
+    /// With the names of its variables.
+    Formula(Name<'text>, Role, Term, Box<str>),
     Declaration(Name<'text>),
     Include(Include<'text>),
 }
@@ -34,6 +35,7 @@ pub(super) struct Actions<'text, 'b> {
     language: &'text str,
     /// By variable number. Each quantifier binds numbers of its own, so none shadows another.
     variable_types: Vec<Type>,
+    variable_names: Vec<&'text str>,
     scope: HashMap<&'text str, Term>,
     /// What each open quantifier's names meant before it.
     shadowed: Vec<(&'text str, Option<Term>)>,
@@ -47,6 +49,7 @@ impl<'text, 'b> Actions<'text, 'b> {
             sorts,
             language: "",
             variable_types: Vec::new(),
+            variable_names: Vec::new(),
             scope: HashMap::new(),
             shadowed: Vec::new(),
             stack: Vec::new(),
@@ -109,7 +112,7 @@ impl<'text, 'b> Actions<'text, 'b> {
                 formula = terms.quantify(Symbol::FORALL, &free, formula);
             }
         }
-        Ok(Item::Formula(name, role, formula))
+        Ok(Item::Formula(name, role, formula, self.variable_names.join(",").into()))
     }
 
     /// `symbol: args > result`, or with no arguments given, `symbol << result`.
@@ -200,6 +203,7 @@ impl<'text, 'b> Actions<'text, 'b> {
         };
         let variable = Term::variable(self.variable_types.len() as u32);
         self.variable_types.push(sort);
+        self.variable_names.push(name);
         self.shadowed.push((name, self.scope.insert(name, variable)));
         Ok((variable, sort))
     }

@@ -72,19 +72,26 @@ impl Reader<'_> {
             let item = grammar::ItemParser::new()
                 .parse(&mut Actions::new(self.builder, &mut self.sorts), statement.fuse())
                 .map_err(|error| lop::Error::from_parser(error, &source.text).locate(source))?;
-            let statement = |name, role, formula| Statement { name, role, formula, file: source.name.clone() };
-            let axioms = self.sorts.axioms.drain(..).map(|(name, formula)| statement(name, Role::Axiom, formula));
+            let statement = |name, role, formula, variables| Statement {
+                name,
+                role,
+                formula,
+                variables,
+                file: source.name.clone(),
+            };
+            let axioms =
+                self.sorts.axioms.drain(..).map(|(name, formula)| statement(name, Role::Axiom, formula, "".into()));
             self.builder.problem.statements.extend(axioms);
             match item {
                 Item::Include(include) => self.include(&include, source)?,
                 Item::Declaration((_, name)) => _ = self.is_selected(&name),
-                Item::Formula((span, name), role, formula) if self.is_selected(&name) => {
+                Item::Formula((span, name), role, formula, variables) if self.is_selected(&name) => {
                     if role == Role::Conjecture && std::mem::replace(&mut self.has_conjecture, true) {
                         let cause =
                             "a second conjecture: join the conjectures with `&` or `|`, or prove each in its own file";
                         return Err(Fault::InputError.at(span, cause).locate(source));
                     }
-                    self.builder.problem.statements.push(statement(name.into(), role, formula));
+                    self.builder.problem.statements.push(statement(name.into(), role, formula, variables));
                 }
                 Item::Formula(..) => (),
             }

@@ -70,20 +70,37 @@ impl Census {
         let counts = |(symbol, fact): (Symbol, &SymbolFacts)| {
             let (is_goal, is_constant) = (fact.distance == 0, signature[symbol].args.is_empty());
             let rarity = (commonest / fact.uses.max(1)).max(1).ilog2().min(8);
-            let lanes = [is_goal.into(), fact.distance, signature.is_introduced(symbol).into(), rarity, is_constant.into(), (is_goal && is_constant).into(), 0, 0];
-            let counts = SymbolCounts { lanes: lanes.map(|count| count as u16), bits: 1 << fact.distance | 256 << (symbol.index() % 56) };
+            let lanes = [
+                is_goal.into(),
+                fact.distance,
+                signature.is_introduced(symbol).into(),
+                rarity,
+                is_constant.into(),
+                (is_goal && is_constant).into(),
+                0,
+                0,
+            ];
+            let counts = SymbolCounts {
+                lanes: lanes.map(|count| count as u16),
+                bits: 1 << fact.distance | 256 << (symbol.index() % 56),
+            };
             if symbol.is_equality() { SymbolCounts::default() } else { counts }
         };
-        let share = |test: &dyn Fn(&Clause) -> bool| clauses.iter().filter(|clause| test(clause)).count() as f32 / clauses.len().max(1) as f32;
+        let share = |test: &dyn Fn(&Clause) -> bool| {
+            clauses.iter().filter(|clause| test(clause)).count() as f32 / clauses.len().max(1) as f32
+        };
         let problem = [
             log(clauses.len() as f32 + 1.0),
             share(&|clause| clause.literals.len() == 1),
             share(&|clause| clause.literals.iter().filter(|literal| literal.positive).count() > 1),
             share(&|clause| clause.literals.iter().any(|literal| terms.head(literal.atom).is_equality())),
         ];
-        let (symbols, literals) = (signature.symbols().zip(facts).map(counts).collect(), vec![(1.0, false); 2 * signature.count()]);
+        let (symbols, literals) =
+            (signature.symbols().zip(facts).map(counts).collect(), vec![(1.0, false); 2 * signature.count()]);
         let mut census = Self { symbols, goal_shapes: [0; 32], in_goal: Vec::new(), literals, problem };
-        clauses.iter().for_each(|clause| clause.literals.iter().for_each(|&literal| census.note(terms, literal, clause.from_goal)));
+        clauses.iter().for_each(|clause| {
+            clause.literals.iter().for_each(|&literal| census.note(terms, literal, clause.from_goal))
+        });
         census.literals.iter_mut().for_each(|(count, _)| *count = log(*count));
         census
     }
@@ -165,7 +182,12 @@ impl Shape {
 
 impl Saturation {
     /// The terms before `known_terms` are those of the kept clauses.
-    pub(in crate::saturate) fn features(&self, recipe: Recipe, conclusion: &Conclusion, known_terms: usize) -> Features {
+    pub(in crate::saturate) fn features(
+        &self,
+        recipe: Recipe,
+        conclusion: &Conclusion,
+        known_terms: usize,
+    ) -> Features {
         let (terms, literals) = (&self.derivation.terms, &conclusion.literals);
         let (mut tally, mut shape, mut size) = (Tally { known_terms, ..Tally::default() }, Shape::default(), 0);
         for &literal in literals {

@@ -29,7 +29,8 @@ impl Network {
         let number = number as usize % MAX_NETWORKS;
         PARSED[number].get_or_init(|| {
             let rows = include_str!("networks.txt").lines().cycle().skip(number * (FEATURES + 2));
-            let mut numbers = rows.flat_map(str::split_ascii_whitespace).map(|weight| weight.parse().expect("a weight is a number"));
+            let mut numbers =
+                rows.flat_map(str::split_ascii_whitespace).map(|weight| weight.parse().expect("a weight is a number"));
             let mut row = || std::array::from_fn(|_| numbers.next().expect("the rows cycle"));
             Self { inputs: std::array::from_fn(|_| row()), biases: row(), outputs: row() }
         })

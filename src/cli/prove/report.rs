@@ -1,0 +1,123 @@
+//! What `mep prove` prints once it has an outcome.
+
+use super::Run;
+use crate::{complain, destination};
+use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use mep::logic::{Format, Problem};
+use mep::output::{self, Form, Notation};
+use mep::portfolio::{EngineKind, find_answers};
+use mep::{Evidence, Outcome, Prover, Status};
+use std::io::{BufWriter, Result, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// When a complete search has shown that a model exists, the model finder gets this much work to show one.
+const MODEL_WORK: u64 = 30_000_000;
+
+#[derive(clap::Args)]
+pub struct Report {
+    /// The form of the proof or model [default: text for LOP, tstp for TPTP]
+    #[arg(long, value_name = "FORM", value_parser = form_or_none())]
+    proof: Option<WantedForm>,
+    /// Write the proof or model to this file, as a whole document
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How LaTeX writes your symbols, in lines such as `times/2 = #1 \cdot #2`
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_notation))]
+    notation: Option<Notation>,
+    /// Print up to N distinct answers to a query's variables
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    answers: usize,
+    /// Print counts and times
+    #[arg(long)]
+    stats: bool,
+}
+
+#[derive(Clone)]
+struct WantedForm(Option<Form>);
+
+fn form_or_none() -> impl TypedValueParser<Value = WantedForm> {
+    let forms = Form::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    PossibleValuesParser::new([PossibleValue::new("none")].into_iter().chain(forms))
+        .map(|name| WantedForm(Form::from_str(&name, false).ok()))
+}
+
+fn read_notation(path: PathBuf) -> std::result::Result<Notation, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(String::from_utf8_lossy(&std::fs::read(path)?).parse()?)
+}
+
+impl Report {
+    pub(super) fn write(&self, run: &Run, problem: &Arc<Problem>, outcome: Outcome) -> Result<()> {
+        let status = run.write_status(outcome.status);
+        outcome.error.iter().for_each(complain);
+        outcome.bugs.iter().for_each(|bug| complain(format_args!("warning: please report this bug in mep: {bug}")));
+        status?;
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        write!(
+            out,
+            "{}{}",
+            outcome.written,
+            if outcome.written.is_empty() || outcome.written.ends_with('\n') { "" } else { "\n" }
+        )?;
+        if let Some(Evidence::Proof(proof)) = &outcome.evidence {
+            if outcome.status == Status::Theorem && !proof.uses_conjecture() {
+                complain("warning: the axioms contradict each other, so the proof does not use the conjecture");
+            }
+            find_answers(problem, proof, &run.prover.limits, run.started)
+                .take(self.answers)
+                .try_for_each(|answer| output::write_answer(&mut out, &answer, &run.name).and_then(|()| out.flush()))?;
+        }
+        let usual_form = Some(if problem.format == Format::Tptp { Form::Tstp } else { Form::Text });
+        if let (Some(form), Some(evidence)) =
+            (self.proof.as_ref().map_or(usual_form, |wanted| wanted.0), &outcome.evidence)
+        {
+            let model = matches!(evidence, Evidence::Exhaustion).then(|| find_model(run, problem)).flatten();
+            self.write_evidence(&mut out, &run.name, problem, model.as_ref().unwrap_or(evidence), form)?;
+        }
+        if self.stats {
+            outcome.strategy.iter().try_for_each(|name| writeln!(out, "% strategy: {name}"))?;
+            outcome.counters.iter().try_for_each(|(name, count)| writeln!(out, "% {name}: {count}"))?;
+            writeln!(out, "% search seconds: {:.6}", outcome.search_time.as_secs_f64())?;
+            writeln!(out, "% check seconds: {:.6}", outcome.check_time.as_secs_f64())?;
+        }
+        out.flush()
+    }
+
+    fn write_evidence(
+        &self,
+        out: &mut dyn Write,
+        name: &str,
+        problem: &Problem,
+        evidence: &Evidence,
+        form: Form,
+    ) -> Result<()> {
+        let notation = self.notation.clone().unwrap_or_default();
+        let (kind, write): (_, &dyn Fn(&mut dyn Write) -> Result<()>) = match evidence {
+            Evidence::Proof(proof) => ("Refutation", &|out| output::write_proof(out, problem, proof, form, &notation)),
+            Evidence::Model(model) => ("FiniteModel", &|out| output::write_model(out, problem, model, form)),
+            Evidence::Exhaustion => {
+                return writeln!(out, "% A complete search ended with no proof, but no finite model was found to show.");
+            }
+        };
+        if let Some(path) = &self.output {
+            return destination::write_whole(path, write);
+        }
+        writeln!(out, "% SZS output start {kind} for {name}")?;
+        write(out)?;
+        writeln!(out, "% SZS output end {kind} for {name}")
+    }
+}
+
+fn find_model(run: &Run, problem: &Arc<Problem>) -> Option<Evidence> {
+    let finder = Prover {
+        limits: run.prover.limits.clone(),
+        strategies: vec![EngineKind::Model.name().parse().ok()?],
+        work_limit: Some(MODEL_WORK),
+        ..Prover::default()
+    };
+    finder
+        .prove_watched(problem, run.started, |_| ())
+        .evidence
+        .filter(|evidence| matches!(evidence, Evidence::Model(_)))
+}

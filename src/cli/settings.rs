@@ -1,0 +1,74 @@
+//! The options of a search, which `prove` and `bench` share.
+
+use mep::portfolio::{EngineKind, Interrupt, Limits, Prover, Stop, Strategy};
+use signal_hook::consts::{SIGALRM, SIGINT, SIGTERM, SIGXCPU};
+use std::num::NonZero;
+use std::time::Duration;
+
+#[derive(clap::Args, Clone)]
+pub struct Settings {
+    /// Wall-clock time for a problem, reading included; 0 is no limit
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub time_limit: Duration,
+    /// Resident memory; 0 is no limit [default: three quarters of the machine's]
+    #[arg(long, value_name = "MB")]
+    pub memory_limit: Option<u64>,
+    /// Give up after this many units of work; on one thread the run is then repeatable
+    #[arg(long, value_name = "N")]
+    work_limit: Option<u64>,
+    /// Threads for a problem [default: the cores that the process may use; 1 in `bench`]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Use only these engines
+    #[arg(long, value_name = "LIST", value_enum, value_delimiter = ',')]
+    engine: Vec<EngineKind>,
+    /// Use only this strategy, by name or as ENGINE:OPTION=VALUE,…; may repeat. See `mep strategies`
+    #[arg(long, value_name = "NAME", conflicts_with = "engine")]
+    strategy: Vec<Strategy>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds, such as 2.5")
+}
+
+/// From now on, signals end the work instead of the process.
+pub fn catch_signals() -> Interrupt {
+    let interrupt = Interrupt::default();
+    for (signal, reason) in
+        [(SIGINT, Stop::User), (SIGTERM, Stop::Timeout), (SIGXCPU, Stop::Timeout), (SIGALRM, Stop::Timeout)]
+    {
+        interrupt.on_signal(signal, reason).expect("these signals can be caught");
+    }
+    interrupt
+}
+
+impl Settings {
+    pub fn prover(&self, interrupt: Interrupt) -> Prover {
+        let time = Some(self.time_limit).filter(|limit| !limit.is_zero());
+        let memory = self
+            .memory_limit
+            .map(|megabytes| if megabytes == 0 { u64::MAX } else { megabytes.saturating_mul(1 << 20) });
+        Prover {
+            limits: Limits { time, memory, interrupt },
+            threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
+            engines: self.engine.clone(),
+            strategies: self.strategy.clone(),
+            work_limit: self.work_limit,
+            ..Prover::default()
+        }
+    }
+
+    /// The arguments that give another `mep` these settings.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments = vec![format!("--time-limit={}", self.time_limit.as_secs_f64())];
+        arguments.extend(self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}")));
+        arguments.extend(self.work_limit.map(|work| format!("--work-limit={work}")));
+        arguments.extend(self.threads.map(|threads| format!("--threads={threads}")));
+        arguments.extend(self.engine.iter().map(|engine| format!("--engine={}", engine.name())));
+        arguments.extend(self.strategy.iter().map(|strategy| format!("--strategy={}", strategy.name)));
+        arguments
+    }
+}

@@ -1,0 +1,246 @@
+//! A derivation as an argument for people: what is assumed, what new names stand for, and the
+//! lemmas. Clausification and equality axioms are folded into the citations.
+
+use super::chain;
+use crate::logic::{
+    Args, Derivation, Inference, Literal, Origin, Premise, Problem, Role, Rule, Statement, StepId, Symbol, Term,
+    TermMap, Terms,
+};
+use hashbrown::HashSet;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Citation {
+    /// An entry of [`Argument::given`].
+    Given(usize),
+    /// The definition of a symbol.
+    Definition(Symbol),
+    /// An entry of [`Argument::lines`].
+    Line(usize),
+    Equality,
+    Evaluation,
+}
+
+pub(super) enum Meaning {
+    /// A formula or term that the name stands for.
+    Body(Term),
+    /// The name is a value for this variable of this existential formula.
+    Witness(Term, Term),
+}
+
+pub(super) struct NewName<'a> {
+    pub name: Term,
+    pub meaning: Meaning,
+    /// The statement whose variables it has.
+    pub source: Option<&'a Statement>,
+}
+
+pub(super) struct Line {
+    /// The names of the cases that it holds in.
+    pub cases: Vec<Term>,
+    /// None for a contradiction.
+    pub claim: Option<Term>,
+    pub is_split: bool,
+    pub citations: Vec<Citation>,
+    /// Equal terms, each but the first with what makes it equal to the one before.
+    pub chain: Vec<(Term, Vec<Citation>)>,
+}
+
+pub(super) struct Argument<'a> {
+    pub terms: Terms,
+    /// The statements that are used, and their formulas.
+    pub given: Vec<(&'a Statement, Term)>,
+    pub new_names: Vec<NewName<'a>>,
+    pub lines: Vec<Line>,
+}
+
+struct Builder<'a> {
+    argument: Argument<'a>,
+    derivation: &'a Derivation,
+    /// By step.
+    citations: Vec<Citation>,
+    case_names: HashSet<Term>,
+}
+
+impl<'a> Argument<'a> {
+    pub fn new(problem: &'a Problem, derivation: &'a Derivation) -> Self {
+        let argument =
+            Self { terms: derivation.terms.clone(), given: Vec::new(), new_names: Vec::new(), lines: Vec::new() };
+        let mut builder = Builder { argument, derivation, citations: Vec::new(), case_names: HashSet::new() };
+        for step in &derivation.steps {
+            let citation = builder.step(problem, step.formula, &step.rule);
+            builder.citations.push(citation);
+        }
+        if builder.argument.lines.last().is_none_or(|line| line.claim.is_some() || !line.cases.is_empty()) {
+            let citations = Vec::from_iter(builder.citations.last().copied());
+            builder.argument.lines.push(Line {
+                cases: Vec::new(),
+                claim: None,
+                is_split: false,
+                citations,
+                chain: Vec::new(),
+            });
+        }
+        builder.argument.drop_unmentioned_names();
+        builder.argument
+    }
+
+    pub fn conjecture(&self) -> Option<(&'a Statement, Term)> {
+        self.given.iter().copied().find(|(statement, _)| statement.role == Role::Conjecture)
+    }
+
+    fn drop_unmentioned_names(&mut self) {
+        let (mut mentioned, terms) = (HashSet::new(), &self.terms);
+        for line in &self.lines {
+            let shown = line.cases.iter().chain(&line.claim).chain(line.chain.iter().map(|link| &link.0));
+            shown.for_each(|&term| terms.visit_symbols(term, |symbol| _ = mentioned.insert(symbol)));
+            mentioned.extend(
+                line.citations.iter().filter_map(|&citation| {
+                    if let Citation::Definition(symbol) = citation { Some(symbol) } else { None }
+                }),
+            );
+        }
+        self.new_names.reverse();
+        self.new_names.retain(|NewName { name, meaning: Meaning::Body(body) | Meaning::Witness(_, body), .. }| {
+            let is_mentioned = mentioned.contains(&terms.head(*name));
+            terms.visit_symbols(if is_mentioned { *body } else { *name }, |symbol| {
+                mentioned.extend(is_mentioned.then_some(symbol))
+            });
+            is_mentioned
+        });
+        self.new_names.reverse();
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn step(&mut self, problem: &'a Problem, formula: Term, rule: &Rule) -> Citation {
+        match rule {
+            Rule::Input(index) => {
+                self.argument.given.push((&problem.statements[*index], formula));
+                Citation::Given(self.argument.given.len() - 1)
+            }
+            Rule::Define => {
+                let terms = &self.argument.terms;
+                let (name, body) = (terms.args(formula)[0], terms.args(formula)[1]);
+                let is_case = name.is_ground()
+                    && terms.head(formula) == Symbol::IFF
+                    && terms.head(body) == Symbol::FORALL
+                    && terms.as_clause(terms.binder(body).1).is_some();
+                self.case_names.extend(is_case.then_some(name));
+                self.argument.new_names.push(NewName { name, meaning: Meaning::Body(body), source: None });
+                Citation::Definition(terms.head(name))
+            }
+            Rule::Skolemize { parent, witnesses } => {
+                self.explain_witnesses(*parent, witnesses);
+                self.citations[parent.index()]
+            }
+            Rule::Negate(parent) | Rule::Normalize(parent) | Rule::Fold { parent, .. } => {
+                self.citations[parent.index()]
+            }
+            Rule::Clausify { parent, .. } => match self.citations[parent.index()] {
+                Citation::Given(given) if !self.restates(formula, given) => {
+                    self.line(formula, false, &[(*parent).into()])
+                }
+                source => source,
+            },
+            Rule::Distinct => self.line(formula, false, &[]),
+            Rule::Evaluate => Citation::Evaluation,
+            Rule::Infer { premises, .. } if premises.is_empty() => Citation::Equality,
+            Rule::Infer { inference, premises } => self.line(formula, *inference == Inference::Splitting, premises),
+        }
+    }
+
+    fn explain_witnesses(&mut self, parent: StepId, witnesses: &[Term]) {
+        let source = if let Citation::Given(given) = self.citations[parent.index()] {
+            Some(self.argument.given[given].0)
+        } else {
+            None
+        };
+        let (mut witnesses, new_names) = (witnesses.iter(), &mut self.argument.new_names);
+        self.argument.terms.replace_existentials(
+            self.derivation.formula(parent),
+            &mut TermMap::new(),
+            &mut |terms, quantified, variable, values| {
+                let (variables, body) = terms.binder(quantified);
+                let open: Args = variables.iter().copied().filter(|other| !values.contains_key(other)).collect();
+                let body = terms.replace(body, &mut TermMap::new(), &mut |_, part| {
+                    values.get(&part).copied().or(part.is_ground().then_some(part))
+                });
+                let name = *witnesses.next()?;
+                new_names.push(NewName {
+                    name,
+                    meaning: Meaning::Witness(variable, terms.quantify(Symbol::EXISTS, &open, body)),
+                    source,
+                });
+                Some(name)
+            },
+        );
+    }
+
+    /// Whether a clause says all that an assumption does, in its own symbols.
+    fn restates(&self, clause: Term, given: usize) -> bool {
+        let ((statement, formula), terms) = (self.argument.given[given], &self.argument.terms);
+        let atom_sizes = |formula: Term| {
+            let mut total = 0_u64;
+            terms.visit_symbols(formula, |symbol| {
+                total += if self.derivation.signature.is_introduced(symbol) {
+                    1 << 32
+                } else {
+                    u64::from(!symbol.is_connective())
+                }
+            });
+            total
+        };
+        statement.role != Role::Conjecture && terms.size(formula) < 500 && atom_sizes(clause) == atom_sizes(formula)
+    }
+
+    fn line(&mut self, formula: Term, is_split: bool, premises: &[Premise]) -> Citation {
+        let (cases, literals) = self.without_cases(formula);
+        let mut citations: Vec<Citation> =
+            premises.iter().map(|premise| self.citations[premise.step.index()]).collect();
+        citations.sort_unstable();
+        citations.dedup();
+        let chain = self.chain(&literals, premises);
+        let terms = &mut self.argument.terms;
+        let [conditions, results] = [false, true].map(|sign| {
+            Args::from_iter(literals.iter().filter(|literal| literal.positive == sign).map(|literal| literal.atom))
+        });
+        let (condition, result) = (terms.junction(Symbol::AND, &conditions), terms.junction(Symbol::OR, &results));
+        let claim = match (conditions.len(), results.len()) {
+            (0, 0) => None,
+            (0, _) => Some(result),
+            (_, 0) => Some(terms.not(condition)),
+            _ => Some(terms.apply(Symbol::IMPLIES, &[condition, result])),
+        };
+        self.argument.lines.push(Line { cases, claim, is_split, citations, chain });
+        Citation::Line(self.argument.lines.len() - 1)
+    }
+
+    fn without_cases(&self, clause: Term) -> (Vec<Term>, Vec<Literal>) {
+        let literals = self.argument.terms.as_clause(clause).unwrap_or_default().into_iter();
+        let (cases, rest): (Vec<_>, _) =
+            literals.partition(|literal| !literal.positive && self.case_names.contains(&literal.atom));
+        (cases.into_iter().map(|literal| literal.atom).collect(), rest)
+    }
+
+    /// For an equation, or the contradiction of a disequation, that unit equations give.
+    fn chain(&mut self, claim: &[Literal], premises: &[Premise]) -> Vec<(Term, Vec<Citation>)> {
+        let (mut goal, mut equations) =
+            (claim.first().filter(|literal| literal.positive).map(|literal| literal.atom), Vec::new());
+        for premise in premises.iter().filter(|_| claim.len() <= 1) {
+            let instance = self.argument.terms.substitute(self.derivation.formula(premise.step), &premise.values);
+            match self.without_cases(instance).1[..] {
+                [Literal { atom, positive: true }] => equations
+                    .extend(self.argument.terms.sides(atom).map(|sides| (sides, self.citations[premise.step.index()]))),
+                [Literal { atom, positive: false }] if claim.is_empty() => goal = Some(atom),
+                _ => (),
+            }
+        }
+        let is_built_in =
+            |atom: Term| self.derivation.signature[self.argument.terms.head(atom)].origin == Origin::BuiltIn;
+        let sides = goal.filter(|&goal| !is_built_in(goal)).and_then(|goal| self.argument.terms.sides(goal));
+        let links = sides
+            .and_then(|sides| chain::find(&mut self.argument.terms, sides, &equations))
+            .filter(|links| links.len() > 2);
+        links.into_iter().flatten().map(|(term, citation)| (term, Vec::from_iter(citation))).collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! JSON back to evidence for the kernel. Nothing in the file is trusted.
+
+use super::schema::{Document, FORMAT, Header, SavedRule, SavedSymbol, SavedTerm, VERSION};
+use crate::kernel::{self, Evidence};
+use crate::logic::{
+    Derivation, Inference, Model, Origin, Premise, Problem, Rule, Signature, Sort, StepId, Symbol, Term,
+};
+use hashbrown::HashMap;
+
+/// Tables are indexed by variable.
+const MAX_VARIABLE: u32 = 1 << 26;
+
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+pub enum Refusal {
+    /// The text is not a proof or model in a format that this release knows.
+    #[error("{0}")]
+    Unreadable(String),
+    /// It is one, but not a right one for this problem.
+    #[error("{0}")]
+    Rejected(String),
+}
+
+/// Checks a saved proof or model with the kernel alone.
+pub fn verify(problem: &Problem, json: &str) -> Result<Evidence, Refusal> {
+    let (json, unreadable) =
+        (json.trim_start_matches('\u{FEFF}'), |error: serde_json::Error| Refusal::Unreadable(error.to_string()));
+    let header: Header = serde_json::from_str(json).map_err(unreadable)?;
+    if header.format != FORMAT || header.version != VERSION {
+        return Err(Refusal::Unreadable(format!(
+            "expected `{FORMAT}` version {VERSION}, but found `{}` version {}",
+            header.format, header.version
+        )));
+    }
+    let document: Document = serde_json::from_str(json).map_err(unreadable)?;
+    let known =
+        problem.signature.symbols().map(|symbol| (SavedSymbol::of(&problem.signature, symbol), symbol)).collect();
+    if document.sizes.is_empty() {
+        kernel::check(problem, derivation(problem, &document, &known)?)
+            .map(Evidence::Proof)
+            .map_err(|why| Refusal::Rejected(why.to_string()))
+    } else {
+        kernel::check_model(problem, model(problem, document, &known)?)
+            .map(Evidence::Model)
+            .map_err(|why| Refusal::Rejected(why.to_string()))
+    }
+}
+
+fn sort(signature: &Signature, name: &str) -> Result<Sort, Refusal> {
+    let found = signature.sorts().chain([Sort::BOOLEAN]).find(|&sort| signature.sort_name(sort) == name);
+    found.ok_or_else(|| Refusal::Rejected(format!("the problem has no sort `{name}`")))
+}
+
+fn unknown(symbol: &SavedSymbol) -> Refusal {
+    Refusal::Rejected(format!(
+        "the problem has no symbol `{}` with {} arguments and these sorts",
+        symbol.name,
+        symbol.args.len()
+    ))
+}
+
+fn model(problem: &Problem, document: Document, known: &HashMap<SavedSymbol, Symbol>) -> Result<Model, Refusal> {
+    let signature = &problem.signature;
+    let mut model = Model { sizes: vec![0; signature.sort_count()], tables: vec![Vec::new(); signature.count()] };
+    for (name, size) in &document.sizes {
+        model.sizes.get_mut(sort(signature, name)?.index()).into_iter().for_each(|known| *known = *size);
+    }
+    for mut symbol in document.symbols {
+        let table = std::mem::take(&mut symbol.table);
+        model.tables[known.get(&symbol).ok_or_else(|| unknown(&symbol))?.index()] = table;
+    }
+    Ok(model)
+}
+
+fn entry<T: Copy>(table: &[T], number: usize) -> Result<T, Refusal> {
+    table
+        .get(number)
+        .copied()
+        .ok_or_else(|| Refusal::Unreadable(format!("there is no earlier term or symbol {number}")))
+}
+
+fn derivation(
+    problem: &Problem,
+    document: &Document,
+    known: &HashMap<SavedSymbol, Symbol>,
+) -> Result<Derivation, Refusal> {
+    let mut derivation = Derivation::new(problem.signature.clone());
+    let (mut symbols, mut terms) = (Vec::new(), Vec::new());
+    for saved in &document.symbols {
+        let signature = &mut derivation.signature;
+        let args = || saved.args.iter().map(|name| sort(&problem.signature, name)).collect::<Result<_, _>>();
+        symbols.push(match (known.get(saved), &*saved.kind, saved.name.parse::<i64>()) {
+            (Some(&symbol), ..) => symbol,
+            (_, "skolem", _) => signature.introduce(args()?, sort(&problem.signature, &saved.result)?, Origin::Skolem),
+            (_, "definition", _) => {
+                signature.introduce(args()?, sort(&problem.signature, &saved.result)?, Origin::Definition)
+            }
+            (_, "word", Ok(number)) => signature.introduce_number(number),
+            _ => return Err(unknown(saved)),
+        });
+    }
+    let entries = |terms: &[Term], numbers: &[usize]| {
+        numbers.iter().map(|&number| entry(terms, number)).collect::<Result<Box<[Term]>, _>>()
+    };
+    for saved in &document.terms {
+        terms.push(match saved {
+            SavedTerm::Variable(number) if *number < MAX_VARIABLE => Term::variable(*number),
+            SavedTerm::Application(parts) if !parts.is_empty() => {
+                derivation.terms.apply(entry(&symbols, parts[0])?, &entries(&terms, &parts[1..])?)
+            }
+            _ => return Err(Refusal::Unreadable(format!("term {} is malformed", terms.len()))),
+        });
+    }
+    for step in &document.steps {
+        let rule = match &step.rule {
+            SavedRule::Input { statement, name } => {
+                // The statement is found by its name if others have come before it since.
+                let is_named =
+                    |&index: &usize| problem.statements.get(index).is_some_and(|statement| *statement.name == **name);
+                Rule::Input(
+                    [*statement].into_iter().chain(0..problem.statements.len()).find(is_named).unwrap_or(usize::MAX),
+                )
+            }
+            SavedRule::Negate { parent } => Rule::Negate(StepId(*parent)),
+            SavedRule::Define => Rule::Define,
+            SavedRule::Fold { parent, definitions } => {
+                Rule::Fold { parent: StepId(*parent), definitions: definitions.iter().copied().map(StepId).collect() }
+            }
+            SavedRule::Normalize { parent } => Rule::Normalize(StepId(*parent)),
+            SavedRule::Skolemize { parent, witnesses } => {
+                Rule::Skolemize { parent: StepId(*parent), witnesses: entries(&terms, witnesses)? }
+            }
+            SavedRule::Clausify { parent, variables } => {
+                Rule::Clausify { parent: StepId(*parent), variables: entries(&terms, variables)? }
+            }
+            SavedRule::Distinct => Rule::Distinct,
+            SavedRule::Evaluate => Rule::Evaluate,
+            SavedRule::Infer { inference, premises } => {
+                let premise = |(step, values): &(u32, Vec<usize>)| {
+                    Ok(Premise { step: StepId(*step), values: entries(&terms, values)? })
+                };
+                let inference = Inference::NAMES
+                    .iter()
+                    .find(|known| known.1 == inference)
+                    .map_or(Inference::Simplification, |known| known.0);
+                Rule::Infer { inference, premises: premises.iter().map(premise).collect::<Result<_, _>>()? }
+            }
+        };
+        derivation.push(entry(&terms, step.formula)?, rule);
+    }
+    Ok(derivation)
+}
