@@ -4,7 +4,7 @@ use crate::Error;
 use logos::Logos;
 
 #[derive(Clone, Copy, Debug, Logos, PartialEq)]
-#[logos(skip r"[ \t\r\n\f\u{FEFF}]+|/\*([^*]|\*+[^*/])*\*+/")]
+#[logos(skip r"[ \t\r\n\f\u{FEFF}]+")]
 pub enum Token<'a> {
     #[regex("[a-z0-9][A-Za-z0-9_]*")]
     Name(&'a str),
@@ -22,6 +22,7 @@ pub enum Token<'a> {
     #[token("&")]
     And(&'a str),
     #[regex("[~(),]")]
+    #[token("/*", crate::block_comment)]
     Mark(&'a str),
 }
 

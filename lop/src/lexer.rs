@@ -42,11 +42,13 @@ pub enum Token<'a> {
     Relation(&'a str),
 }
 
-fn inside_quotes<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> &'a str {
+/// A lexer's callback for a quoted token.
+pub fn inside_quotes<'a, T: Logos<'a, Source = str>>(lexer: &mut Lexer<'a, T>) -> &'a str {
     &lexer.slice()[1..lexer.slice().len() - 1]
 }
 
-fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<&'a str, ()> {
+/// A lexer's callback for `/*`. It skips to the end of the comment, and fails if there is none.
+pub fn block_comment<'a, T: Logos<'a, Source = str>>(lexer: &mut Lexer<'a, T>) -> FilterResult<&'a str, ()> {
     let Some(length) = lexer.remainder().find("*/") else { return FilterResult::Error(()) };
     lexer.bump(length + 2);
     FilterResult::Skip

@@ -23,6 +23,8 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use error::Error;
+#[doc(hidden)]
+pub use lexer::{block_comment, inside_quotes};
 pub use print::is_plain_name;
 pub use syntax::{Clause, Constraint, Form, Literal, Shape, Term};
 

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 
 /// Check a proof or model that `mep prove --proof json --output FILE` saved
 #[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.required(true).value_name("PROBLEM").help("The problem; `-` is standard input")))]
+#[command(mut_arg("file", |file| file.index(1).required(true).value_name("PROBLEM").help("The problem; `-` is standard input")))]
 pub struct Verify {
     #[command(flatten)]
     source: Source,
     /// The saved proof or model
+    #[arg(index = 2)]
     proof: PathBuf,
 }
 

@@ -64,7 +64,7 @@ impl Herbrand {
         });
         Self {
             work: 100 * clauses.len() as u64,
-            instances: Instances::new(&Grounding { flips: 0, congruence: false, ..Grounding::default() }, false),
+            instances: Instances::new(&Grounding { congruence: false, ..Grounding::default() }, false),
             derivation,
             clauses,
             constants,

@@ -15,10 +15,6 @@ options! {
         congruence: bool = [true, false],
         /// The solver may work this much for each 100 that the tableau does.
         effort: u32 = [100, 30, 300, 1000],
-        /// How many values may be flipped to mend the model without the solver.
-        flips: u32 = [4, 0, 1, 16],
-        /// The solver makes an atom false where it can, whatever its last value.
-        minimal: bool = [false, true],
     }
 }
 
@@ -41,10 +37,8 @@ pub struct Instances {
     variables: Vec<Option<Lit>>,
     /// By variable.
     atoms: Vec<Term>,
-    /// By variable: the last model, mended as clauses came.
+    /// By variable: the last model, with values for the atoms that came since.
     model: Vec<bool>,
-    /// By literal: the clauses that have it.
-    occurrences: Vec<SmallVec<[u32; 4]>>,
     entries: Vec<Entry>,
     values: Vec<Term>,
     literals: Vec<Lit>,
@@ -54,7 +48,6 @@ pub struct Instances {
     is_stale: bool,
     /// Whether an atom came since the model was checked for equality.
     is_unchecked: bool,
-    rng: fastrand::Rng,
     own_work: u64,
     solving_work: u64,
     calls: u64,
@@ -90,14 +83,12 @@ impl Instances {
             variables: Vec::new(),
             atoms: Vec::new(),
             model: Vec::new(),
-            occurrences: Vec::new(),
             entries: Vec::new(),
             values: Vec::new(),
             literals: Vec::new(),
             seen: HashSet::new(),
             is_stale: false,
             is_unchecked: false,
-            rng: fastrand::Rng::with_seed(0),
             own_work: 0,
             solving_work: 0,
             calls: 0,
@@ -146,9 +137,6 @@ impl Instances {
         self.values.extend_from_slice(values);
         self.literals.extend_from_slice(&clause);
         self.solver.add_clause(&clause, number);
-        if self.options.flips > 0 {
-            clause.iter().for_each(|literal| self.occurrences[literal.idx() as usize].push(number));
-        }
         if clause.iter().any(|&literal| self.holds(literal)) {
             return false;
         }
@@ -156,7 +144,7 @@ impl Instances {
             self.model[fresh.var().idx() as usize] = fresh.sign();
             return false;
         }
-        self.is_stale |= !self.mend(number);
+        self.is_stale = true;
         true
     }
 
@@ -164,10 +152,9 @@ impl Instances {
         let variable = *grown(&mut self.variables, literal.atom.index()).get_or_insert_with(|| {
             self.atoms.push(literal.atom);
             self.model.push(false);
-            self.occurrences.resize_with(self.atoms.len() * 2, SmallVec::new);
             self.congruence.iter_mut().for_each(|congruence| congruence.register(terms, literal.atom));
             self.is_unchecked = self.congruence.is_some();
-            self.solver.new_variable(self.options.minimal.then_some(false))
+            self.solver.new_variable()
         });
         if literal.positive { variable } else { !variable }
     }
@@ -179,32 +166,6 @@ impl Instances {
     fn clause(&self, number: u32) -> &[Lit] {
         let end = self.entries.get(number as usize + 1).map_or(self.literals.len(), |next| next.first_literal as usize);
         &self.literals[self.entries[number as usize].first_literal as usize..end]
-    }
-
-    /// A short random walk from a false clause. True if it leaves none false that was true.
-    fn mend(&mut self, number: u32) -> bool {
-        let (mut broken, mut flipped) = (SmallVec::<[u32; 16]>::from_slice(&[number]), SmallVec::<[Lit; 16]>::new());
-        while let Some(&next) = broken.last() {
-            if self.clause(next).iter().any(|&literal| self.holds(literal)) {
-                broken.pop();
-                continue;
-            }
-            let is_free = |literal: &Lit| !self.solver.is_fixed(!*literal) && !flipped.contains(&!*literal);
-            let free: SmallVec<[Lit; 8]> = self.clause(next).iter().copied().filter(is_free).collect();
-            if free.is_empty() || flipped.len() as u32 == self.options.flips {
-                flipped.iter().for_each(|literal| self.model[literal.var().idx() as usize] ^= true);
-                return false;
-            }
-            let literal = free[self.rng.usize(..free.len())];
-            self.model[literal.var().idx() as usize] ^= true;
-            flipped.push(literal);
-            let users = &self.occurrences[(!literal).idx() as usize];
-            self.own_work += 4 + 2 * users.len() as u64;
-            broken.extend(
-                users.iter().copied().filter(|&user| !self.clause(user).iter().any(|&literal| self.holds(literal))),
-            );
-        }
-        true
     }
 
     /// The literal's value in the model, and whether every model agrees. None for an unknown atom.

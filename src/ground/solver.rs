@@ -42,10 +42,10 @@ impl Solver {
         Self { inner: batsat::Solver::new(options, observer), scratch: Vec::new(), overhead: 0 }
     }
 
-    /// The positive literal of a new variable. With a `preference`, the solver always tries that value first.
-    pub fn new_variable(&mut self, preference: Option<bool>) -> Lit {
+    /// The positive literal of a new variable.
+    pub fn new_variable(&mut self) -> Lit {
         self.overhead += 6;
-        Lit::new(self.inner.new_var(preference.map_or(lbool::UNDEF, lbool::new), true), true)
+        Lit::new(self.inner.new_var_default(), true)
     }
 
     /// `tag` names the clause to the caller of [`refutation`](Self::refutation).

@@ -1,10 +1,12 @@
 //! LOP and TPTP text to a [`Problem`].
 
 mod builder;
+mod construct;
 mod error;
 mod lop;
 mod tptp;
 
+pub use construct::{Expression, ProblemBuilder};
 pub use error::{Fault, InputError};
 
 use crate::logic::{Format, Problem};

@@ -3,10 +3,10 @@
 
 use super::chain;
 use crate::logic::{
-    Args, Derivation, Inference, Literal, Origin, Premise, Problem, Role, Rule, Statement, StepId, Symbol, Term,
-    TermMap, Terms,
+    Args, Derivation, Inference, Literal, Origin, Premise, Problem, Role, Rule, Signature, Statement, StepId, Symbol,
+    Term, TermMap, Terms,
 };
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Citation {
@@ -46,6 +46,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Argument<'a> {
+    pub signature: Signature,
     pub terms: Terms,
     /// The statements that are used, and their formulas.
     pub given: Vec<(&'a Statement, Term)>,
@@ -63,8 +64,13 @@ struct Builder<'a> {
 
 impl<'a> Argument<'a> {
     pub fn new(problem: &'a Problem, derivation: &'a Derivation) -> Self {
-        let argument =
-            Self { terms: derivation.terms.clone(), given: Vec::new(), new_names: Vec::new(), lines: Vec::new() };
+        let argument = Self {
+            signature: derivation.signature.clone(),
+            terms: derivation.terms.clone(),
+            given: Vec::new(),
+            new_names: Vec::new(),
+            lines: Vec::new(),
+        };
         let mut builder = Builder { argument, derivation, citations: Vec::new(), case_names: HashSet::new() };
         for step in &derivation.steps {
             let citation = builder.step(problem, step.formula, &step.rule);
@@ -80,12 +86,54 @@ impl<'a> Argument<'a> {
                 chain: Vec::new(),
             });
         }
+        builder.argument.abbreviate();
         builder.argument.drop_unmentioned_names();
         builder.argument
     }
 
     pub fn conjecture(&self) -> Option<(&'a Statement, Term)> {
         self.given.iter().copied().find(|(statement, _)| statement.role == Role::Conjecture)
+    }
+
+    /// Gives a name to each large term without variables that the lines would repeat.
+    fn abbreviate(&mut self) {
+        const LARGE: u32 = 8;
+        const OFTEN: usize = 4;
+        let (mut uses, terms) = (HashMap::<Term, usize>::new(), &mut self.terms);
+        let is_candidate = |terms: &Terms, term: Term| {
+            let info = term.is_ground().then(|| &self.signature[terms.head(term)]);
+            terms.size(term) >= LARGE
+                && info.is_some_and(|info| info.is_function() && !matches!(info.origin, Origin::List | Origin::BuiltIn))
+        };
+        // What is inside a term that is met again is not counted again.
+        let mut pending: Vec<Term> = self.lines.iter().filter_map(|line| line.claim).collect();
+        while let Some(term) = pending.pop() {
+            let count =
+                is_candidate(terms, term).then(|| *uses.entry(term).and_modify(|count| *count += 1).or_insert(1));
+            if terms.size(term) > LARGE && count.is_none_or(|count| count == 1) {
+                pending.extend(terms.args(term));
+            }
+        }
+        let mut repeated: Vec<Term> =
+            uses.into_iter().filter(|&(_, count)| count >= OFTEN).map(|(term, _)| term).collect();
+        repeated.sort_unstable();
+        let (mut names, mut done) = (TermMap::new(), TermMap::new());
+        for term in repeated {
+            let body = terms.replace(term, &mut done, &mut |_, part| names.get(&part).copied());
+            let name = terms.apply(
+                self.signature.introduce([].into(), self.signature[terms.head(term)].result, Origin::Definition),
+                &[],
+            );
+            self.new_names.push(NewName { name, meaning: Meaning::Body(body), source: None });
+            names.insert(term, name);
+        }
+        for shown in self
+            .lines
+            .iter_mut()
+            .flat_map(|line| line.claim.iter_mut().chain(line.chain.iter_mut().map(|link| &mut link.0)))
+        {
+            *shown = terms.replace(*shown, &mut done, &mut |_, part| names.get(&part).copied());
+        }
     }
 
     fn drop_unmentioned_names(&mut self) {

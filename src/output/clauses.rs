@@ -7,7 +7,7 @@ use lop::Shape;
 use std::io::{Error, Result, Write};
 
 pub fn write_clauses(out: &mut dyn Write, derivation: &Derivation, clauses: &[Clause], format: Format) -> Result<()> {
-    let names = Names::of(derivation);
+    let names = Names::of(derivation, &derivation.signature);
     if format != Format::Tptp {
         return write_lop(out, derivation, &names, clauses);
     }

@@ -62,7 +62,8 @@ pub fn write_proof(
         Form::Tstp => return tstp::write(out, problem, derivation),
         _ => (),
     }
-    let (argument, names) = (argument::Argument::new(problem, derivation), names::Names::of(derivation));
+    let argument = argument::Argument::new(problem, derivation);
+    let names = names::Names::of(derivation, &argument.signature);
     let printer = Printer {
         terms: &argument.terms,
         names: &names,

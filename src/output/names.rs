@@ -49,7 +49,7 @@ impl<'a> Names<'a> {
         let name = |symbol: Symbol| {
             let (info, mut fresh) = (&signature[symbol], |kind: usize| {
                 counts[kind] += 1;
-                format!("{}{}", ["sk", "def", "name"][kind], counts[kind])
+                format!("{}{}", ["sk", "def", "t"][kind], counts[kind])
             });
             let mut name: Cow<str> = match info.origin {
                 Origin::Skolem | Origin::Definition if !used(symbol) => return "".into(),
@@ -67,14 +67,14 @@ impl<'a> Names<'a> {
         Self { signature, names: signature.symbols().map(name).collect() }
     }
 
-    /// For the symbols that the steps of a derivation have.
-    pub fn of(derivation: &'a crate::logic::Derivation) -> Self {
+    /// For the symbols that the steps of a derivation have, and those that `signature` adds to its own.
+    pub fn of(derivation: &crate::logic::Derivation, signature: &'a Signature) -> Self {
         let mut used = vec![false; derivation.signature.count()];
         derivation
             .steps
             .iter()
             .for_each(|step| derivation.terms.visit_symbols(step.formula, |symbol| used[symbol.index()] = true));
-        Self::new(&derivation.signature, |symbol| used[symbol.index()])
+        Self::new(signature, |symbol| used.get(symbol.index()) != Some(&false))
     }
 
     pub fn plain(&self, symbol: Symbol) -> &str {

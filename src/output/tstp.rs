@@ -15,7 +15,7 @@ fn role_name(role: Role) -> &'static str {
 }
 
 pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivation) -> Result<()> {
-    let (names, mut terms) = (Names::of(derivation), derivation.terms.clone());
+    let (names, mut terms) = (Names::of(derivation, &derivation.signature), derivation.terms.clone());
     write_declarations(out, &names)?;
     for (number, step) in (1..).zip(&derivation.steps) {
         let parents: Vec<String> = step.rule.parents().iter().map(|parent| format!("f{}", parent.0 + 1)).collect();

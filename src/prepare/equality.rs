@@ -1,7 +1,7 @@
 //! What equality means, as clauses.
 
 use super::store::Draft;
-use crate::logic::{Args, Clause, Inference, Literal, Origin, Rule, Sort, Symbol, Term, deep};
+use crate::logic::{Args, Inference, Literal, Origin, Rule, Sort, Symbol, Term};
 use crate::search::{ClauseSet, choice};
 
 choice! {
@@ -13,8 +13,6 @@ choice! {
         Places,
         /// Also transitivity, and one substitution axiom for each symbol.
         Symbols,
-        /// Transitivity, with the clauses flattened as Brand (1975) does, so that substitution needs no axiom.
-        Brand,
     }
 }
 
@@ -69,9 +67,6 @@ pub fn axiomatize_equality(set: &mut ClauseSet, form: Equality) {
     }) {
         equated[info.result.index()] = true;
     }
-    if form == Equality::Brand && has_equations {
-        set.clauses = std::mem::take(&mut set.clauses).iter().map(|clause| flattened(set, clause, &equated)).collect();
-    }
     let [x, y, z] = [0, 1, 2].map(Term::variable);
     for sort in signature.sorts().filter(|&sort| equated[sort.index()] || symbols.contains(&signature.equality(sort))) {
         add_axiom(set, &[], (signature.equality(sort), &[x, x]), None);
@@ -125,36 +120,4 @@ fn add_axiom(
     literals.extend(equations.chain(assumed).map(|atom| Literal::new(atom, false)));
     set.clauses
         .push(Draft { literals, premises: Vec::new(), from_goal: false }.derive(derivation, Inference::EqualityAxiom));
-}
-
-/// The clause with a variable for each argument that is not one, and a disequation that ties the two.
-fn flattened(set: &mut ClauseSet, clause: &Clause, equated: &[bool]) -> Clause {
-    fn pull_out(set: &mut ClauseSet, term: Term, equated: &[bool], first: u32, named: &mut Vec<Term>) -> Term {
-        if term.is_variable() {
-            return term;
-        }
-        let (head, mut args) = (set.derivation.terms.head(term), set.derivation.terms.copy_args(term));
-        for (place, arg) in args.iter_mut().enumerate().filter(|(_, arg)| !arg.is_variable()) {
-            *arg = deep(|| pull_out(set, *arg, equated, first, named));
-            if !head.is_equality() && equated[set.derivation.signature[head].args[place].index()] {
-                let number = named.iter().position(|other| other == arg).unwrap_or_else(|| {
-                    named.push(*arg);
-                    named.len() - 1
-                });
-                *arg = Term::variable(first + number as u32);
-            }
-        }
-        set.derivation.terms.apply(head, &args)
-    }
-    let (mut draft, mut named) = (Draft::of(clause), Vec::new());
-    draft
-        .literals
-        .iter_mut()
-        .for_each(|literal| literal.atom = pull_out(set, literal.atom, equated, clause.variables, &mut named));
-    let derivation = &mut set.derivation;
-    for (number, term) in (clause.variables..).zip(named) {
-        let equality = derivation.signature.equality(derivation.signature[derivation.terms.head(term)].result);
-        draft.literals.push(Literal::new(derivation.terms.apply(equality, &[term, Term::variable(number)]), false));
-    }
-    draft.derive(derivation, Inference::Simplification)
 }

@@ -92,7 +92,7 @@ pub struct Saturation {
 
 impl Saturation {
     pub fn new(mut set: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
-        let grounding = Grounding { effort: 15, flips: 0, ..Grounding::default() };
+        let grounding = Grounding { effort: 15, ..Grounding::default() };
         let ground = options.ground.then(|| Box::new((Instances::new(&grounding, true), anchors(&mut set, true))));
         let ClauseSet { derivation, clauses, complete } = set;
         let (terms, signature) = (&derivation.terms, &derivation.signature);

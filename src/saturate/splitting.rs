@@ -200,7 +200,7 @@ impl Splitter {
                 derivation.steps.push(crate::logic::Step { formula: equivalence, rule: Rule::Define });
                 (atom, Some(StepId(derivation.steps.len() as u32 - 1)))
             });
-            self.solver.new_variable(None)
+            self.solver.new_variable()
         });
         name.apply_sign(positive)
     }

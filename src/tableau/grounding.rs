@@ -1,6 +1,6 @@
 //! The tableau's side of grounding: it hands its clause instances to the SAT solver, and is steered by the model.
 
-use super::state::{Marks, bit};
+use super::state::bit;
 use super::{GoalId, Next, Sat, Tableau, TableauOptions};
 use crate::ground::{Grounding, Instances, Pool, anchors};
 use crate::logic::{Args, Derivation, Literal, Sort, Term, VariableSorts, deep};
@@ -14,8 +14,6 @@ pub(super) struct Grounder {
     pool: Option<Pool>,
     /// By clause.
     sorts: Vec<VariableSorts>,
-    /// Clauses from this one on are equality axioms that the solver has no need of.
-    first_implied: usize,
     values: Values,
 }
 
@@ -113,35 +111,14 @@ impl Grounder {
                 (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
             instances.add(terms, clause, &values);
         }
-        let first_implied = if options.implied || !grounding.congruence { set.clauses.len() } else { given };
-        Self { instances, pool, sorts, first_implied, values: Values { anchors, known: Vec::new(), time: 0 } }
+        Self { instances, pool, sorts, values: Values { anchors, known: Vec::new(), time: 0 } }
     }
 }
 
 impl Tableau {
-    /// Grounds what a step on `goal` changed. False if the model then advises against the branch.
-    #[inline]
-    pub(super) fn ground_step(&mut self, goal: GoalId, before: Marks) -> bool {
-        if self.grounder.is_none() {
-            return true;
-        }
-        let rebound = self.ground_changes(before.trail as usize, before.frames as usize);
-        let opens_goals = self.state.goals.len() as u32 > before.goals;
-        let mut next = if self.options.sat == Sat::Path && opens_goals { goal } else { GoalId::MAX };
-        while let Some(&ancestor) = self.state.goals.get(next as usize) {
-            if (next == goal || self.state.frames[ancestor.frame as usize].open_slots & rebound != 0)
-                && self.is_false_in_model(next)
-            {
-                return false;
-            }
-            next = ancestor.parent;
-        }
-        true
-    }
-
     /// Grounds the frames from `first_new` on, and those with a slot bound since the trail had this length.
-    pub(super) fn ground_changes(&mut self, trail: usize, first_new: usize) -> u64 {
-        let (Some(grounder), state) = (self.grounder.as_deref_mut(), &mut self.state) else { return 0 };
+    pub(super) fn ground_changes(&mut self, trail: usize, first_new: usize) {
+        let (Some(grounder), state) = (self.grounder.as_deref_mut(), &mut self.state) else { return };
         let new_slots = state.frames.get(first_new).map_or(state.slots, |frame| frame.offset);
         let rebound = state.bindings.trail()[trail..]
             .iter()
@@ -154,7 +131,7 @@ impl Tableau {
             let clause = &self.clauses[frame.clause as usize];
             if number < first_new && frame.open_slots & rebound == 0
                 || clause.variables == 0
-                || frame.clause as usize >= grounder.first_implied
+                
             {
                 continue;
             }
@@ -178,20 +155,24 @@ impl Tableau {
                 grounder.pool.iter_mut().for_each(|pool| pool.offer(clause.step, &values));
             }
         }
-        rebound
     }
 
     /// Whether the options let the model dismiss this goal.
     #[inline]
     pub(super) fn is_false_in_model(&mut self, id: GoalId) -> bool {
-        let Some(grounder) = self.grounder.as_deref_mut().filter(|_| self.options.sat >= Sat::Fixed) else {
+        let Some(grounder) = self.grounder.as_deref_mut().filter(|_| self.options.sat > Sat::Refute) else {
             return false;
         };
         let goal = *self.state.goal(id);
         grounder.values.forget(self.state.slots);
-        let atom = grounder.values.application(&mut self.derivation, &mut self.state.bindings, goal.atom, &mut 0);
+        let mut open = 0;
+        let atom = grounder.values.application(&mut self.derivation, &mut self.state.bindings, goal.atom, &mut open);
         let value = grounder.instances.value(&mut self.derivation.terms, Literal::new(atom, goal.key & 1 == 1));
-        let is_false = value.is_some_and(|(holds, is_fixed)| !holds && (is_fixed || self.options.sat >= Sat::Model));
+        let is_false = value.is_some_and(|(holds, is_fixed)| match self.options.sat {
+            Sat::Ground => !holds && open == 0,
+            Sat::Fixed => !holds && is_fixed,
+            _ => !holds,
+        });
         self.round.was_cut |= is_false;
         is_false
     }

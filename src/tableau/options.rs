@@ -56,17 +56,17 @@ choice! {
 }
 
 choice! {
-    /// What the SAT solver does for the search. Each level includes those before it.
+    /// What the SAT solver does for the search.
     pub enum Sat {
         None,
         /// It gets the tableau's instances, and may refute them.
         Refute,
-        /// A goal that is false in all its models is passed over.
+        /// A goal is passed over if it has no variables and the solver's model makes it false.
+        Ground,
+        /// A goal is passed over if its ground instance is false in all models.
         Fixed,
-        /// A goal that is false in its model is passed over.
+        /// A goal is passed over if its ground instance is false in the solver's model.
         Model,
-        /// A branch is given up when its model makes a literal on it false.
-        Path,
     }
 }
 
@@ -96,17 +96,15 @@ options! {
         /// Seeds a random order of alternatives; 0 keeps short clauses first.
         shuffle: u32 = [0, 1, 2],
         /// The form of the equality axioms.
-        equality: Equality = [places, symbols, brand, reflexivity],
+        equality: Equality = [places, symbols, reflexivity],
         /// What the SAT solver does for the search.
-        sat: Sat = [none, refute, fixed, model, path],
+        sat: Sat = [none, refute, ground, fixed, model],
         /// With the solver, a start clause is left after this many inferences; 0 is never.
         restart: u32 = [0, 30, 100, 300, 1000, 10000],
         /// With the solver, the bound grows when a round gives fewer new instances than this, per thousand inferences.
         deepen: u32 = [1, 10, 30, 100, 300],
         /// With the solver, unbound variables stand for the goal's commonest constant instead of a new one.
         anchor: bool = [true, false],
-        /// With the solver, it also gets the instances of equality axioms.
-        implied: bool = [true, false],
         /// With the solver, exchange instances with other strategies.
         pool: bool = [false, true],
     }

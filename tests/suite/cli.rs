@@ -100,7 +100,7 @@ fn clausified_examples_keep_their_answers_in_both_languages() {
     for (path, status) in examples() {
         for language in ["tptp", "lop"] {
             let clauses = mep(&["clausify", path.to_str().unwrap(), "--to", language], "");
-            if !clauses.errors.contains("LOP has no sorts") {
+            if !clauses.errors.contains("LOP has no sorts") && !clauses.errors.contains("LOP program") {
                 let code = mep(&["prove", "--format", language], clauses.out).code;
                 assert_eq!(
                     (clauses.code, code),
@@ -109,5 +109,20 @@ fn clausified_examples_keep_their_answers_in_both_languages() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn completions_and_man_pages_know_the_options() {
+    assert!(mep(&["completions", "bash"], "").out.contains("--time-limit"));
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(mep(&["man", folder.path().to_str().unwrap()], "").code, 0);
+    assert!(std::fs::read_to_string(folder.path().join("mep-prove.1")).unwrap().contains(r"time\-limit"));
+}
+
+#[test]
+fn each_share_of_the_schedule_can_answer() {
+    for share in ["1/3", "3/3", "500/500"] {
+        assert_eq!(mep(&["prove", "--share", share, "problems/barber.p"], "").code, 0);
     }
 }

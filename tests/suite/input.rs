@@ -90,7 +90,7 @@ fn refusals_name_their_cause() {
         ("tff(a, type, nil: !> [A: $tType] : list(A)).", Fault::Inappropriate, "`!>`"),
         ("tff(a, axiom, ! [X: $o] : p).", Fault::Inappropriate, "higher-order"),
         ("p(a)\nq(a).", Fault::SyntaxError, "test:2:1"),
-        ("?- $tell(\"file\").", Fault::Inappropriate, "`$tell`"),
+        ("?- $tell(\"file\").", Fault::Inappropriate, "`$tell/1`"),
     ] {
         let (found, message) = refusal(text);
         assert!(found == fault && message.contains(cause), "{text}: {found:?} {message}");

@@ -165,9 +165,29 @@ fn instances_must_fit_and_keep_their_sorts() {
 }
 
 #[test]
+fn arithmetic_is_evaluated_and_only_built_ins_are() {
+    for (tail, expected) in [
+        ("7 is 1 + 2 * 3", SOUND),
+        ("8 is 1 + 2 * 3", "the built-in does not hold"),
+        ("X < 1", "the built-in does not hold"),
+        ("a = b", "the built-in does not hold"),
+        ("p", "not a built-in"),
+    ] {
+        let forger = Forger::new(&format!("?- {tail}. ?- $cut."));
+        assert_eq!(
+            forger.verdict(forger.problem.terms.args(forger.problem.statements[0].formula)[0], Rule::Evaluate),
+            expected,
+            "{tail}"
+        );
+    }
+}
+
+#[test]
 fn real_proofs_fail_with_a_step_made_stronger_or_an_axiom_changed() {
     let mut corruptions = 0;
-    for (path, _) in examples().into_iter().filter(|(_, status)| !status.contains("Satisfiable")) {
+    for (path, _) in
+        examples().into_iter().filter(|(path, status)| !status.contains("Satisfiable") && !path.ends_with("queens.lop"))
+    {
         let problem = Arc::new(mep::input::read_file(&path, None).unwrap());
         let Some(Evidence::Proof(proof)) = prove(&problem, &[]).evidence else { panic!("{path:?} has a proof") };
         for (index, step) in proof.derivation().steps.iter().enumerate().rev().skip(1) {

@@ -1,10 +1,13 @@
 //! End-to-end tests of the binary and the library, in one executable so that they link once.
 
+mod bench;
 mod cli;
 mod input;
 mod kernel;
 mod limits;
 mod output;
+mod programs;
 mod random;
+mod saved;
 mod sizes;
 mod support;

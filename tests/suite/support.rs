@@ -37,7 +37,7 @@ pub fn examples() -> Vec<(PathBuf, String)> {
     let mut paths: Vec<PathBuf> = std::fs::read_dir("problems")
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
+        .filter(|path| path.extension().is_some_and(|kind| kind == "p" || kind == "lop"))
         .collect();
     paths.sort();
     let with_status = |path: PathBuf| {

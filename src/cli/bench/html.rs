@@ -45,7 +45,7 @@ fn cactus(runs: &[(&str, &Results)]) -> std::result::Result<String, Box<dyn std:
         .build_cartesian_2d((SHORTEST..longest).log_scale(), 0..most)?;
     chart
         .configure_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .label_style(("sans-serif", 16))
         .x_label_formatter(&|seconds| format!("{}", *seconds as f32))
         .x_desc("seconds")

@@ -58,7 +58,10 @@ impl Prove {
             Ok(Ok(problem)) => Arc::new(problem),
             Ok(Err(error)) => return run.refuse(format_args!("{:?}", error.fault), &error),
             Err(reason) => {
-                return after_writing(exit_code(Status::Undecided(reason)), run.write_status(Status::Undecided(reason)));
+                return after_writing(
+                    exit_code(Status::Undecided(reason)),
+                    run.write_status(Status::Undecided(reason)),
+                );
             }
         };
         // A program is one search, which cannot be shared out.

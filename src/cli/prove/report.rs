@@ -97,7 +97,10 @@ impl Report {
             Evidence::Proof(proof) => ("Refutation", &|out| output::write_proof(out, problem, proof, form, &notation)),
             Evidence::Model(model) => ("FiniteModel", &|out| output::write_model(out, problem, model, form)),
             Evidence::Exhaustion => {
-                return writeln!(out, "% A complete search ended with no proof, but no finite model was found to show.");
+                return writeln!(
+                    out,
+                    "% A complete search ended with no proof, but no finite model was found to show."
+                );
             }
         };
         if let Some(path) = &self.output {

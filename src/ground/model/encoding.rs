@@ -72,12 +72,12 @@ impl Encoding {
         for (sort, info) in self.problem.sorts.iter().enumerate() {
             let existence = &mut self.existence[info.declared.index()];
             while !info.is_monotonic && existence.len() < self.sizes[sort] {
-                let next = self.solver.new_variable(None);
+                let next = self.solver.new_variable();
                 self.solver.add_clause(&existence.last().map_or(vec![next], |&last| vec![!next, last]), 0);
                 existence.push(next);
             }
             if self.sizes[sort] != old[sort]
-                && let Some(stale) = self.closures[sort].replace(self.solver.new_variable(None))
+                && let Some(stale) = self.closures[sort].replace(self.solver.new_variable())
             {
                 self.solver.add_clause(&[!stale], 0);
             }
@@ -98,7 +98,7 @@ impl Encoding {
         let is_old = |tuple: &[usize]| tuple.iter().zip(columns).all(|(&element, &sort)| element < old[sort]);
         loop {
             let earlier = if is_old(&tuple) { known.next() } else { None };
-            let cell = earlier.unwrap_or_else(|| self.solver.new_variable(None));
+            let cell = earlier.unwrap_or_else(|| self.solver.new_variable());
             table.push(cell);
             if let Some((&value, args)) = tuple.split_last().filter(|_| relation.is_function) {
                 let (sort, values) = (columns[args.len()], &table[table.len() - 1 - value..]);

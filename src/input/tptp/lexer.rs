@@ -1,7 +1,8 @@
 //! TPTP tokens.
 
 use crate::input::error::Flaw;
-use logos::{FilterResult, Lexer, Logos};
+use logos::Logos;
+use lop::{block_comment, inside_quotes};
 
 #[derive(Clone, Copy, Debug, Logos, PartialEq)]
 #[logos(skip r"[ \t\r\n\f\u{FEFF}]+|%[^\r\n]*")]
@@ -64,19 +65,9 @@ pub enum Token<'a> {
     Other(&'a str),
 }
 
-fn inside_quotes<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> &'a str {
-    &lexer.slice()[1..lexer.slice().len() - 1]
-}
-
-fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<&'a str, ()> {
-    lexer.remainder().find("*/").map_or(FilterResult::Error(()), |length| {
-        lexer.bump(length + 2);
-        FilterResult::Skip
-    })
-}
-
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Result<(usize, Token<'_>, usize), Flaw>> {
     Token::lexer(text).spanned().map(|(token, span)| match token {
+        Ok(Token::Other("!>")) => Err(super::actions::unsupported((span, "!>"))),
         Ok(token) => Ok((span.start, token, span.end)),
         Err(()) => Err(lop::Error::bad_token(text, span.start).into()),
     })
