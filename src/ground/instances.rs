@@ -3,7 +3,7 @@
 use super::congruence::Congruence;
 use super::{Lit, Solver};
 use crate::logic::{Args, Clause, Derivation, Inference, Literal, Premise, StepId, Term, Terms};
-use crate::search::{ClauseSet, Counters, grown, options};
+use crate::search::{Counters, grown, options};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, BuildHasherDefault};
@@ -273,27 +273,4 @@ fn oriented(terms: &mut Terms, atom: Term) -> Option<Term> {
         Some([left, right]) if left >= right => (left != right).then(|| terms.apply(terms.head(atom), &[right, left])),
         _ => Some(atom),
     }
-}
-
-/// A term for each sort. A variable serves as a new constant.
-pub fn anchors(set: &mut ClauseSet, from_goal: bool) -> Vec<Term> {
-    let Derivation { signature, terms, .. } = &mut set.derivation;
-    let mut uses = vec![0_usize; signature.count()];
-    for clause in set.clauses.iter().filter(|clause| from_goal && clause.from_goal) {
-        clause
-            .literals
-            .iter()
-            .for_each(|literal| terms.visit_symbols(literal.atom, |symbol| uses[symbol.index()] += 1));
-    }
-    let mut anchors: Vec<(usize, Term)> =
-        signature.sorts().map(|sort| (0, Term::variable(sort.index() as u32))).collect();
-    for constant in
-        signature.symbols().filter(|&symbol| signature[symbol].is_function() && signature[symbol].args.is_empty())
-    {
-        let best = &mut anchors[signature[constant].result.index()];
-        if uses[constant.index()] > best.0 {
-            *best = (uses[constant.index()], terms.apply(constant, &[]));
-        }
-    }
-    anchors.into_iter().map(|(_, anchor)| anchor).collect()
 }

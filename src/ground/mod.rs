@@ -9,7 +9,7 @@ mod refutation;
 mod solver;
 
 pub use herbrand::Herbrand;
-pub use instances::{Grounding, Instances, anchors};
+pub use instances::{Grounding, Instances};
 pub use model::{ModelFinder, ModelOptions};
 pub use pool::Pool;
 pub use solver::{Lit, Solver};

@@ -6,7 +6,8 @@ use std::hash::BuildHasher;
 
 pub(super) struct Builder {
     pub problem: Problem,
-    symbols: HashTable<Symbol>,
+    /// Each with its hash, so that growing the table looks nothing up.
+    symbols: HashTable<(u64, Symbol)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -35,7 +36,7 @@ impl Builder {
                 result,
                 origin,
             });
-            self.symbols.insert_unique(hash, symbol, |&symbol| self.hasher.hash_one(identity(&signature[symbol])));
+            self.symbols.insert_unique(hash, (hash, symbol), |entry| entry.0);
             symbol
         })
     }
@@ -48,9 +49,10 @@ impl Builder {
     }
 
     fn find(&self, wanted: Identity) -> Option<Symbol> {
+        let hash = self.hasher.hash_one(wanted);
         self.symbols
-            .find(self.hasher.hash_one(wanted), |&symbol| identity(&self.problem.signature[symbol]) == wanted)
-            .copied()
+            .find(hash, |entry| entry.0 == hash && identity(&self.problem.signature[entry.1]) == wanted)
+            .map(|entry| entry.1)
     }
 
     pub fn apply(&mut self, name: &str, result: Sort, origin: Origin, args: &[Term]) -> Term {

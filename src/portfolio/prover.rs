@@ -184,7 +184,10 @@ impl Prover {
         let turns = if problem.program.is_some() {
             Turns::of(&[schedule::strategy("setheo")])
         } else if self.strategies.is_empty() {
-            Turns::scheduled(&schedule::slices(engines, ProblemClass::of(problem)), self.share)
+            Turns::scheduled(
+                &schedule::slices(engines, ProblemClass::of(problem), problem.statements.len()),
+                self.share,
+            )
         } else {
             Turns::of(&self.strategies)
         };

@@ -15,6 +15,7 @@ const COMPLETE: [(&str, &str); 4] = [
     ("superposition", "saturation:oldest=12,light=8,shallow=2"),
     ("finite-models", "model:"),
 ];
+const WORK_PER_STATEMENT: u64 = 2_000;
 const COMPLETE_SLICE: u64 = 2_000_000;
 
 /// Each strategy's name and text.
@@ -67,7 +68,7 @@ impl ProblemClass {
 pub(super) type Slice = (&'static str, u64);
 
 /// The schedule that was made for the fewest engines beyond these, without its other engines.
-pub(super) fn slices(engines: &[EngineKind], class: ProblemClass) -> Vec<Slice> {
+pub(super) fn slices(engines: &[EngineKind], class: ProblemClass, statements: usize) -> Vec<Slice> {
     let sections = TABLE.split("\n[").skip(1).filter_map(|section| {
         let (heading, lines) = section.split_once("]\n")?;
         let (made_for, _) = heading.split_once(' ').filter(|&(_, name)| name == class.name())?;
@@ -80,11 +81,16 @@ pub(super) fn slices(engines: &[EngineKind], class: ProblemClass) -> Vec<Slice> 
         })
         .collect();
     slices.extend(COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE)));
-    let allowed: hashbrown::HashSet<&str> = named_strategies()
-        .filter(|(_, text)| engines.iter().any(|engine| text.starts_with(engine.name())))
-        .map(|(name, _)| name)
-        .collect();
-    slices.retain(|(name, _)| allowed.contains(name));
+    let texts: hashbrown::HashMap<&str, &str> = named_strategies().collect();
+    slices.retain(|(name, _)| engines.iter().any(|engine| texts[name].starts_with(engine.name())));
+    // Clausifying a whole large problem can take longer than all the slices that select from it.
+    let (mut total, clausifying) =
+        (0, if class == ProblemClass::Large { statements as u64 * WORK_PER_STATEMENT } else { 0 });
+    slices.sort_by_cached_key(|&(name, work)| {
+        let selects = texts[name].contains("sine=");
+        total += if selects || total >= clausifying { work } else { 0 };
+        if selects { total } else { total.max(clausifying) }
+    });
     slices
 }
 
@@ -104,7 +110,7 @@ mod tests {
         for (engine, class) in
             EngineKind::ALL.into_iter().flat_map(|engine| ProblemClass::ALL.map(|class| (engine, class)))
         {
-            let slices = slices(&[engine], class);
+            let slices = slices(&[engine], class, 1_000);
             assert!(!slices.is_empty() && slices.iter().all(|(name, _)| strategy(name).engine == engine));
         }
     }

@@ -116,7 +116,6 @@ impl Saturation {
         if self.options.split != Split::Never {
             self.splitter.note_unit(&mut self.derivation.terms, &self.kept[id as usize]);
         }
-        self.ground(id);
         // Two equations can each seem to simplify the other, and must not take each other out for ever.
         let is_new = copied.is_none_or(|original| {
             self.last_returned != Some(original) || self.kept[original as usize].step != self.kept[id as usize].step

@@ -148,24 +148,6 @@ impl Saturation {
         }
     }
 
-    pub(super) fn ground(&mut self, id: ClauseId) {
-        let total_work = crate::search::Engine::work(self);
-        let Some((instances, anchors)) = self.ground.as_deref_mut() else { return };
-        let clause = self.derivation.clause(self.kept[id as usize].step, false);
-        let terms = &mut self.derivation.terms;
-        let sorts =
-            terms.variable_sorts(&self.derivation.signature, clause.literals.iter().map(|literal| literal.atom));
-        let values: Vec<Term> =
-            (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
-        instances.add(terms, &clause, &values);
-        if instances.is_due(total_work) {
-            instances.solve(terms);
-        }
-        if instances.is_refuted() {
-            self.refutation = Some(instances.refutation(&mut self.derivation));
-        }
-    }
-
     pub(super) fn take_out(&mut self, id: ClauseId) {
         let status = std::mem::replace(&mut self.kept[id as usize].status, Status::Unused);
         if status == Status::Unused {

@@ -25,8 +25,7 @@ mod weights;
 pub use lemmas::LemmaFilter;
 pub use options::{SaturationOptions, Split};
 
-use crate::ground::{Grounding, Instances, anchors};
-use crate::logic::{Derivation, StepId, Term};
+use crate::logic::{Derivation, StepId};
 use crate::search::{
     Bindings, ClauseSet, Counters, DiscriminationTree, Engine, FingerprintIndex, Instantiation, Matcher, Progress,
     Subsumer, SubsumptionIndex,
@@ -60,8 +59,6 @@ pub struct Saturation {
     active: active::Active,
     splitter: splitting::Splitter,
     extensionality: extensionality::Extensionality,
-    /// Instances of the active clauses, and what stands for a variable of each sort in them.
-    ground: Option<Box<(Instances, Vec<Term>)>>,
 
     rules: rewrite::Rules,
     /// The number of unit equations that are not rules in every instance.
@@ -91,10 +88,11 @@ pub struct Saturation {
 }
 
 impl Saturation {
-    pub fn new(mut set: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
-        let grounding = Grounding { effort: 15, ..Grounding::default() };
-        let ground = options.ground.then(|| Box::new((Instances::new(&grounding, true), anchors(&mut set, true))));
-        let ClauseSet { derivation, clauses, complete } = set;
+    pub fn new(
+        ClauseSet { derivation, clauses, complete }: ClauseSet,
+        options: &SaturationOptions,
+        horizon: u64,
+    ) -> Self {
         let (terms, signature) = (&derivation.terms, &derivation.signature);
         let facts = symbols::survey(terms, &clauses, signature.count());
         let scales = weights::Scales::new(&facts, options);
@@ -122,7 +120,6 @@ impl Saturation {
             active: active::Active::default(),
             splitter: splitting::Splitter::new(),
             extensionality: Default::default(),
-            ground,
             rules: rewrite::Rules::default(),
             unoriented: 0,
             theory: joinability::Theory::default(),
@@ -181,7 +178,6 @@ impl Engine for Saturation {
             + self.matcher.work / 2
             + self.subsumption.work
             + self.splitter.work()
-            + self.ground.as_ref().map_or(0, |ground| ground.0.work())
     }
 
     fn counters(&self) -> Counters {

@@ -149,8 +149,6 @@ options! {
         units: bool = [false, true],
         /// Resolve ground disequations with the `X = Y` of extensionality axioms.
         extensionality: bool = [true, false],
-        /// Give an instance of each kept clause to a SAT solver.
-        ground: bool = [false, true],
         /// Which new clauses simplify others while they wait.
         eager: Eager = [none, small, units, all],
         /// When clauses are split through the SAT solver.

@@ -2,7 +2,7 @@
 
 use super::state::bit;
 use super::{GoalId, Next, Sat, Tableau, TableauOptions};
-use crate::ground::{Grounding, Instances, Pool, anchors};
+use crate::ground::{Grounding, Instances, Pool};
 use crate::logic::{Args, Derivation, Literal, Sort, Term, VariableSorts, deep};
 use crate::search::{Bindings, ClauseSet, Scoped};
 
@@ -115,6 +115,29 @@ impl Grounder {
     }
 }
 
+/// A term for each sort. A variable serves as a new constant.
+fn anchors(set: &mut ClauseSet, from_goal: bool) -> Vec<Term> {
+    let Derivation { signature, terms, .. } = &mut set.derivation;
+    let mut uses = vec![0_usize; signature.count()];
+    for clause in set.clauses.iter().filter(|clause| from_goal && clause.from_goal) {
+        clause
+            .literals
+            .iter()
+            .for_each(|literal| terms.visit_symbols(literal.atom, |symbol| uses[symbol.index()] += 1));
+    }
+    let mut anchors: Vec<(usize, Term)> =
+        signature.sorts().map(|sort| (0, Term::variable(sort.index() as u32))).collect();
+    for constant in
+        signature.symbols().filter(|&symbol| signature[symbol].is_function() && signature[symbol].args.is_empty())
+    {
+        let best = &mut anchors[signature[constant].result.index()];
+        if uses[constant.index()] > best.0 {
+            *best = (uses[constant.index()], terms.apply(constant, &[]));
+        }
+    }
+    anchors.into_iter().map(|(_, anchor)| anchor).collect()
+}
+
 impl Tableau {
     /// Grounds the frames from `first_new` on, and those with a slot bound since the trail had this length.
     pub(super) fn ground_changes(&mut self, trail: usize, first_new: usize) {
@@ -129,10 +152,7 @@ impl Tableau {
         state.bindings.work += (state.frames.len() - first) as u64 / 4;
         for (number, frame) in state.frames.iter_mut().enumerate().skip(first) {
             let clause = &self.clauses[frame.clause as usize];
-            if number < first_new && frame.open_slots & rebound == 0
-                || clause.variables == 0
-                
-            {
+            if number < first_new && frame.open_slots & rebound == 0 || clause.variables == 0 {
                 continue;
             }
             let mut values: Args = (0..clause.variables).map(Term::variable).collect();

@@ -20,7 +20,9 @@ impl Tableau {
             let step = self.state.steps[next as usize];
             next += 1;
             if self.apply(goal, step, budget, before.trail as usize) {
-                if self.grounder.is_some() { self.ground_changes(before.trail as usize, before.frames as usize); }
+                if self.grounder.is_some() {
+                    self.ground_changes(before.trail as usize, before.frames as usize);
+                }
                 self.inferences += u64::from(step != Step::Skip);
                 let choice = &mut self.state.choices[number];
                 (choice.next, choice.taken_at) = (next, self.inferences);
