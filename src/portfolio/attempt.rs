@@ -19,11 +19,14 @@ struct Prepared {
     pool: OnceLock<Pool>,
 }
 
+/// The selected statements, and the other options.
+type Recipe = (Vec<u32>, Preparation);
+
 /// Makes the engines for one problem. Each distinct preparation is done once.
 pub struct Workshop {
     problem: Arc<Problem>,
     relevance: OnceLock<Relevance>,
-    prepared: Mutex<HashMap<(Vec<u32>, Preparation), Arc<Prepared>>>,
+    prepared: Mutex<HashMap<Recipe, Arc<Prepared>>>,
 }
 
 impl Workshop {

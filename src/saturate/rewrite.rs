@@ -122,7 +122,7 @@ impl Rules {
             cached = Cached::default();
         }
         let was_rewritten = cached.result != term && cached.result != Term::NONE;
-        if uses_cache && was_rewritten && (cached.stamp % 2 == 0 || cached.stamp / 2 >= self.withdrawal) {
+        if uses_cache && was_rewritten && (cached.stamp.is_multiple_of(2) || cached.stamp / 2 >= self.withdrawal) {
             context.conclusion.is_conditional |= cached.stamp % 2 == 1;
             return if cached.stamp / 2 == self.time {
                 cached.result

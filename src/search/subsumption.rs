@@ -129,9 +129,7 @@ impl Features {
             features.signed |= 1 << (mix(literal.key(terms), repeats) >> 58);
             features.shapes |= 1 << (mix(terms.head(literal.atom).index(), 500 + same_head.count()) >> 57);
             terms.visit(literal.atom, |part| {
-                for (place, &arg) in
-                    (!part.is_variable()).then(|| terms.args(part)).unwrap_or_default().iter().enumerate()
-                {
+                for (place, &arg) in if part.is_variable() { &[] } else { terms.args(part) }.iter().enumerate() {
                     if !arg.is_variable() {
                         let parent = terms.head(part);
                         let position = if parent.is_equality() { 0 } else { parent.index() * 7 + place };

@@ -4,7 +4,11 @@ use super::options::{Bound, Start};
 use super::state::ROOT;
 use super::{Next, Sat, Tableau};
 use crate::logic::{Clause, ProgramClause};
-use crate::search::Progress;
+
+/// The end of the search.
+pub(super) struct Exhaustion {
+    pub complete: bool,
+}
 
 /// One pass over the start clauses, under one bound.
 #[derive(Default)]
@@ -61,7 +65,7 @@ impl Round {
 
 impl Tableau {
     /// Begins a new tableau, or says how the search ended.
-    pub(super) fn start(&mut self) -> Result<Next, Progress> {
+    pub(super) fn start(&mut self) -> Result<Next, Exhaustion> {
         self.state.clear();
         self.state.bindings.work += 10;
         let Some(&clause) = self.round.starts.get(self.round.next_start) else {
@@ -78,7 +82,7 @@ impl Tableau {
         Ok(if self.state.goals.is_empty() { Next::Closed } else { Next::Select(0) })
     }
 
-    fn end_round(&mut self) -> Result<(), Progress> {
+    fn end_round(&mut self) -> Result<(), Exhaustion> {
         /// Shuffled rounds differ, so one idle round says little.
         const IDLE_ROUNDS: u32 = 50;
         const DEEPEST: i32 = 1 << 24;
@@ -96,7 +100,7 @@ impl Tableau {
         let is_exhausted = !round.hit_bound && !round.was_cut;
         if is_exhausted || round.idle_rounds > if self.options.shuffle == 0 { 0 } else { IDLE_ROUNDS } {
             if round.has_all_starts {
-                return Err(Progress::Exhausted { complete: is_exhausted && self.is_set_complete });
+                return Err(Exhaustion { complete: is_exhausted && self.is_set_complete });
             }
             round.choose_starts(&self.clauses, Start::Negative);
             (round.limit, round.increment, round.idle_rounds) = (1, 1, 0);

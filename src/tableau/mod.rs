@@ -20,7 +20,7 @@ use crate::ground::{Grounding, Pool};
 use crate::logic::{Clause, Derivation, ProgramClause};
 use crate::prepare::axiomatize_equality;
 use crate::search::{ClauseSet, Counters, Engine, Instantiation, Progress, Scoped};
-use deepening::Round;
+use deepening::{Exhaustion, Round};
 use failures::Failures;
 use grounding::Grounder;
 use matrix::Matrix;
@@ -122,7 +122,9 @@ impl Engine for Tableau {
                     },
                     Next::Start => match self.start() {
                         Ok(next) => next,
-                        Err(end) => return self.ground_refutation().map_or(end, Progress::Refuted),
+                        Err(Exhaustion { complete }) => {
+                            return self.ground_refutation().map_or(Progress::Exhausted { complete }, Progress::Refuted);
+                        }
                     },
                 };
             }

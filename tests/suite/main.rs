@@ -4,6 +4,7 @@ mod bench;
 mod cli;
 mod input;
 mod kernel;
+mod layers;
 mod limits;
 mod output;
 mod programs;

@@ -80,7 +80,7 @@ fn every_combination_of_complete_refinements_finds_each_proof() {
 #[test]
 fn each_form_of_equality_and_grounding_is_sound_and_proves_nearly_all() {
     let options: [(_, &[_]); 3] =
-        [("equality", &["places", "symbols"]), ("sat", &["none", "refute", "model"]), ("congruence", EITHER)];
+        [("equality", &["places", "symbols"]), ("sat", &["none", "refute", "ground", "model"]), ("congruence", EITHER)];
     let cases = cases(Family::Equational, 100);
     for strategy in combinations("tableau:start=negative,shuffle=1", &options) {
         let missed = cases

@@ -53,7 +53,7 @@ impl Prove {
         let run = Run { name: self.source.name(), started: Instant::now(), prover };
         let ((sender, receiver), source) = (mpsc::channel(), self.source.clone());
         // Reading may be slow, or wait for ever on a pipe, so it too runs under the limits.
-        std::thread::spawn(move || sender.send(source.read()));
+        std::thread::spawn(move || _ = sender.send(source.read()));
         let problem = match run.prover.limits.wait(run.started, &receiver, |_| ()) {
             Ok(Ok(problem)) => Arc::new(problem),
             Ok(Err(error)) => return run.refuse(format_args!("{:?}", error.fault), &error),

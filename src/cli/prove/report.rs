@@ -34,6 +34,8 @@ pub struct Report {
     stats: bool,
 }
 
+type Writer<'a> = dyn Fn(&mut dyn Write) -> Result<()> + 'a;
+
 #[derive(Clone)]
 struct WantedForm(Option<Form>);
 
@@ -93,7 +95,7 @@ impl Report {
         form: Form,
     ) -> Result<()> {
         let notation = self.notation.clone().unwrap_or_default();
-        let (kind, write): (_, &dyn Fn(&mut dyn Write) -> Result<()>) = match evidence {
+        let (kind, write): (_, &Writer) = match evidence {
             Evidence::Proof(proof) => ("Refutation", &|out| output::write_proof(out, problem, proof, form, &notation)),
             Evidence::Model(model) => ("FiniteModel", &|out| output::write_model(out, problem, model, form)),
             Evidence::Exhaustion => {

@@ -12,6 +12,9 @@ const LUCK: f64 = 0.45;
 /// A record, and the total work that it has done at the end of the slice.
 pub type Slice = (usize, u64);
 
+/// A record, the work that it has had, and the work for each of its unclaimed problems, cheapest first.
+type Offer = (usize, u64, Vec<(u64, usize)>);
+
 pub struct Schedule {
     pub class: ProblemClass,
     pub slices: Vec<Slice>,
@@ -23,8 +26,7 @@ impl Schedule {
             |example: usize| results.examples[example].class == class && !results.examples[example].is_held_out;
         let records =
             results.records.iter().enumerate().filter(|(_, record)| engines.contains(&record.strategy.engine));
-        // For each record: the work that it has had, and its unclaimed problems, cheapest first.
-        let mut offers: Vec<(usize, u64, Vec<(u64, usize)>)> = Vec::new();
+        let mut offers: Vec<Offer> = Vec::new();
         for (number, record) in records {
             let mut solved: Vec<_> = record
                 .runs

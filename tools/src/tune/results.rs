@@ -17,6 +17,16 @@ pub enum Run {
     Unsolved(u64),
 }
 
+impl Run {
+    fn parts(self) -> (&'static str, u64) {
+        match self {
+            Self::Solved(work) => ("solved", work),
+            Self::GaveUp(work) => ("gave-up", work),
+            Self::Unsolved(work) => ("unsolved", work),
+        }
+    }
+}
+
 pub struct Record {
     pub strategy: Strategy,
     /// By example.
@@ -49,9 +59,10 @@ impl<'a> Results<'a> {
                 continue;
             };
             let run = run.split_once('\t').and_then(|(kind, work)| {
-                let kinds: [(_, fn(u64) -> Run); 3] =
-                    [("solved", Run::Solved), ("gave-up", Run::GaveUp), ("unsolved", Run::Unsolved)];
-                Some(kinds.iter().find(|known| known.0 == kind)?.1(work.parse().ok()?))
+                let work = work.parse().ok()?;
+                [Run::Solved(work), Run::GaveUp(work), Run::Unsolved(work)]
+                    .into_iter()
+                    .find(|run| run.parts().0 == kind)
             });
             if let (Some(record), Some(&example), Some(run)) = (record, numbers.get(path), run) {
                 results.records[record].runs.insert(example, run);
@@ -82,11 +93,7 @@ impl<'a> Results<'a> {
             .collect();
         let (mut lines, mut total) = (format!("{}\n", strategy.text()), 0);
         for &(number, run) in &new {
-            let (kind, work) = match run {
-                Run::Solved(work) => ("solved", work),
-                Run::GaveUp(work) => ("gave-up", work),
-                Run::Unsolved(work) => ("unsolved", work),
-            };
+            let (kind, work) = run.parts();
             lines += &format!("{}\t{kind}\t{work}\n", self.examples[number].path);
             total += work;
         }
