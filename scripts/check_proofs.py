@@ -35,7 +35,7 @@ def closed(line: str, role: str) -> str:
 
 
 def tstp_faults(tstp: str, counts: Counter[str]) -> list[str]:
-    if run(["eprover", "--free-numbers", "--syntax-only"], tstp).returncode != 0:
+    if run(["eprover", "--free-numbers", "--cnf", "--silent"], tstp).returncode != 0:
         return ["eprover cannot read the TSTP"]
     lines = {line[4 : line.index(",")]: line for line in tstp.splitlines()}
     types = [line for line in lines.values() if ", type, " in line]

@@ -3,6 +3,7 @@
 use mep::portfolio::{EngineKind, Interrupt, Limits, Prover, Stop, Strategy};
 use signal_hook::consts::{SIGALRM, SIGINT, SIGTERM, SIGXCPU};
 use std::num::NonZero;
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args, Clone)]
@@ -43,6 +44,13 @@ pub fn catch_signals() -> Interrupt {
         interrupt.on_signal(signal, reason).expect("these signals can be caught");
     }
     interrupt
+}
+
+/// From now on, Ctrl-C and SIGTERM end the process again.
+pub fn release_signals() -> std::io::Result<()> {
+    [SIGINT, SIGTERM]
+        .into_iter()
+        .try_for_each(|signal| signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).map(drop))
 }
 
 impl Settings {

@@ -90,7 +90,7 @@ impl Herbrand {
             self.falsify(&mut quest, &clause.literals);
         }
         self.was_cut_short |= self.work >= quest.deadline;
-        quest.found.iter().for_each(|values| _ = self.instances.add(&mut self.derivation.terms, clause, values));
+        quest.found.iter().for_each(|values| self.instances.add(&mut self.derivation.terms, clause, values));
     }
 
     /// Extends the match so that the `open` literals are false too. An unknown atom is false.

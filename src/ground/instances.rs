@@ -100,11 +100,10 @@ impl Instances {
     }
 
     /// Adds an instance, whose values have no variables but those that stand for constants.
-    /// True if it is new and was false in the model.
-    pub fn add(&mut self, terms: &mut Terms, clause: &Clause, values: &[Term]) -> bool {
+    pub fn add(&mut self, terms: &mut Terms, clause: &Clause, values: &[Term]) {
         self.own_work += 3;
         if !self.seen.insert(BuildHasherDefault::<Mixer>::default().hash_one((clause.step, values))) {
-            return false;
+            return;
         }
         let mut literals = SmallVec::<[Literal; 8]>::new();
         for literal in &clause.literals {
@@ -112,14 +111,14 @@ impl Instances {
             let instance = instantiate(terms, literal.atom, values);
             match oriented(terms, instance) {
                 Some(atom) => literals.push(Literal::new(atom, literal.positive)),
-                None if literal.positive => return false,
+                None if literal.positive => return,
                 None => (),
             }
         }
-        self.insert(terms, &literals, Some(clause.step), values)
+        self.insert(terms, &literals, Some(clause.step), values);
     }
 
-    fn insert(&mut self, terms: &Terms, literals: &[Literal], step: Option<StepId>, values: &[Term]) -> bool {
+    fn insert(&mut self, terms: &Terms, literals: &[Literal], step: Option<StepId>, values: &[Term]) {
         let (number, known_atoms) = (self.entries.len() as u32, self.atoms.len());
         let mut clause: SmallVec<[Lit; 8]> = literals.iter().map(|&literal| self.intern(terms, literal)).collect();
         clause.sort_unstable();
@@ -127,7 +126,7 @@ impl Instances {
         if clause.windows(2).any(|pair| pair[0] == !pair[1])
             || clause.iter().any(|&literal| self.solver.is_fixed(literal))
         {
-            return false;
+            return;
         }
         self.entries.push(Entry {
             step,
@@ -138,14 +137,13 @@ impl Instances {
         self.literals.extend_from_slice(&clause);
         self.solver.add_clause(&clause, number);
         if clause.iter().any(|&literal| self.holds(literal)) {
-            return false;
+            return;
         }
         if let Some(fresh) = clause.last().filter(|literal| literal.var().idx() as usize >= known_atoms) {
             self.model[fresh.var().idx() as usize] = fresh.sign();
-            return false;
+            return;
         }
         self.is_stale = true;
-        true
     }
 
     fn intern(&mut self, terms: &Terms, literal: Literal) -> Lit {
@@ -216,7 +214,7 @@ impl Instances {
         {
             let value = |atom: Term| Some(self.model[(*self.variables.get(atom.index())?)?.var().idx() as usize]);
             let lemmas = congruence.violations(terms, value, LEMMAS_PER_MODEL);
-            lemmas.iter().for_each(|lemma| _ = self.insert(terms, lemma, None, &[]));
+            lemmas.iter().for_each(|lemma| self.insert(terms, lemma, None, &[]));
             self.is_unchecked = !lemmas.is_empty();
         }
         self.solving_work += self.work() - before;

@@ -4,12 +4,10 @@ mod congruence;
 mod herbrand;
 mod instances;
 mod model;
-mod pool;
 mod refutation;
 mod solver;
 
 pub use herbrand::Herbrand;
 pub use instances::{Grounding, Instances};
 pub use model::{ModelFinder, ModelOptions};
-pub use pool::Pool;
 pub use solver::{Lit, Solver};

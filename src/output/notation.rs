@@ -59,8 +59,8 @@ impl Notation {
 /// Text for text mode. What a plain pdfLaTeX has no glyph for is given by its code point.
 pub(super) fn escape(text: &str) -> String {
     let escape = |next: char| match next {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{next}"),
-        '\\' | '^' | '~' | '<' | '>' | '|' | '"' => format!(r"{{\ttfamily\char{}}}", u32::from(next)),
+        '#' | '%' | '&' | '_' | '{' | '}' => format!(r"\{next}"),
+        '\\' | '$' | '^' | '~' | '<' | '>' | '|' | '"' => format!(r"{{\ttfamily\char{}}}", u32::from(next)),
         // Braces keep these from forming ligatures, or from being read as an optional argument.
         '-' | '`' | '\'' | '[' | ']' => format!("{{{next}}}"),
         ' '..='~' => next.into(),

@@ -2,25 +2,20 @@
 
 use super::delta::Delta;
 use super::{EngineKind, Strategy};
-use crate::ground::{Herbrand, ModelFinder, Pool};
+use crate::ground::{Herbrand, ModelFinder};
 use crate::kernel::{self, Evidence};
 use crate::logic::Problem;
 use crate::prepare::{Preparation, Relevance, prepare};
 use crate::saturate::Saturation;
 use crate::search::{ClauseSet, Engine, Progress};
-use crate::tableau::{Program, Sat, Tableau};
+use crate::tableau::{Program, Tableau};
 use hashbrown::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// What strategies with the same preparation share.
-#[derive(Default)]
-struct Prepared {
-    set: OnceLock<Arc<ClauseSet>>,
-    pool: OnceLock<Pool>,
-}
-
 /// The selected statements, and the other options.
 type Recipe = (Vec<u32>, Preparation);
+
+type Prepared = OnceLock<Arc<ClauseSet>>;
 
 /// Makes the engines for one problem. Each distinct preparation is done once.
 pub struct Workshop {
@@ -34,7 +29,7 @@ impl Workshop {
         Self { problem, relevance: OnceLock::new(), prepared: Mutex::default() }
     }
 
-    fn prepare(&self, strategy: &Strategy) -> (Arc<Prepared>, Arc<ClauseSet>) {
+    fn prepare(&self, strategy: &Strategy) -> Arc<ClauseSet> {
         let problem = &*self.problem;
         let selected = match strategy.preparation.sine {
             0 => (0..problem.statements.len() as u32).collect(),
@@ -43,14 +38,13 @@ impl Workshop {
         let preparation = Preparation { sine: 0, sine_depth: 0, ..strategy.preparation };
         let key = (selected.clone(), preparation.clone());
         let prepared = self.prepared.lock().expect("no thread panics with the lock").entry(key).or_default().clone();
-        let set = prepared.set.get_or_init(|| Arc::new(prepare(problem, &selected, &preparation))).clone();
-        (prepared, set)
+        prepared.get_or_init(|| Arc::new(prepare(problem, &selected, &preparation))).clone()
     }
 
     /// A strategy's bottom-up search by itself, for training.
     #[doc(hidden)]
     pub fn saturation(&self, strategy: &Strategy) -> Saturation {
-        Saturation::new((*self.prepare(strategy).1).clone(), &strategy.saturation, u64::MAX)
+        Saturation::new((*self.prepare(strategy)).clone(), &strategy.saturation, u64::MAX)
     }
 
     /// An engine that can hope for `horizon` work, or else what is known with no search.
@@ -58,16 +52,14 @@ impl Workshop {
         if let Some(program) = Program::new(&self.problem, crate::output::written_term) {
             return Ok(Box::new(program));
         }
-        let (problem, (prepared, set)) = (&*self.problem, self.prepare(strategy));
+        let (problem, set) = (&*self.problem, self.prepare(strategy));
         if let Some(refutation) = set.refutation() {
             return Err(Progress::Refuted(refutation).into());
         }
-        let uses_pool = strategy.tableau.pool && strategy.tableau.sat != Sat::None;
-        let pool = uses_pool.then(|| prepared.pool.get_or_init(|| Pool::new(&set.derivation)).join());
         let gives_up = || Box::new(Progress::Exhausted { complete: false });
         Ok(match strategy.engine {
-            EngineKind::Tableau => Box::new(Tableau::new((*set).clone(), &strategy.tableau, &strategy.grounding, pool)),
-            EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, pool, horizon)),
+            EngineKind::Tableau => Box::new(Tableau::new((*set).clone(), &strategy.tableau, &strategy.grounding)),
+            EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, horizon)),
             EngineKind::Saturation => Box::new(Saturation::new((*set).clone(), &strategy.saturation, horizon)),
             EngineKind::Model if strategy.model.instantiate => Box::new(Herbrand::new((*set).clone())),
             EngineKind::Model if !problem.datatypes.is_empty() => return Err(gives_up()),

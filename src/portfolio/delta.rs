@@ -1,7 +1,6 @@
 //! DELTA: bottom-up search and a tableau take turns. Each new tableau starts with the lemmas so far.
 
 use super::Strategy;
-use crate::ground::Pool;
 use crate::saturate::Saturation;
 use crate::search::{ClauseSet, Counters, Engine, Progress, add_counters};
 use crate::tableau::Tableau;
@@ -14,7 +13,6 @@ const GROWTH: u64 = 4;
 pub(super) struct Delta {
     strategy: Strategy,
     input: Arc<ClauseSet>,
-    pool: Option<Pool>,
     bottom_up: Saturation,
     /// Whether bottom-up search can find more.
     has_more: bool,
@@ -25,12 +23,11 @@ pub(super) struct Delta {
 }
 
 impl Delta {
-    pub fn new(input: Arc<ClauseSet>, strategy: &Strategy, pool: Option<Pool>, horizon: u64) -> Self {
+    pub fn new(input: Arc<ClauseSet>, strategy: &Strategy, horizon: u64) -> Self {
         let bottom_up = Saturation::new((*input).clone(), &strategy.saturation, horizon);
         Self {
             strategy: strategy.clone(),
             input,
-            pool,
             bottom_up,
             has_more: true,
             tableau: None,
@@ -52,7 +49,7 @@ impl Delta {
                 &mut self.past.1,
                 [("lemmas", set.clauses.len().saturating_sub(self.input.clauses.len()) as u64)],
             );
-            Tableau::new(set, options, grounding, self.pool.as_ref().map(Pool::join))
+            Tableau::new(set, options, grounding)
         });
         match tableau.run(work.min(allowance.saturating_sub(tableau.work()).max(1))) {
             Progress::Paused if tableau.work() < allowance => return Progress::Paused,

@@ -94,6 +94,9 @@ impl Constraints {
         trail: usize,
         applies: impl Fn(GoalId) -> bool,
     ) -> bool {
+        if self.watches.is_empty() {
+            return true;
+        }
         for place in trail..bindings.trail().len() {
             let mut next = self.newest[bindings.trail()[place] as usize];
             while let Some(&watch) = self.watches.get(next as usize) {

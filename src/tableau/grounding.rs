@@ -2,7 +2,7 @@
 
 use super::state::bit;
 use super::{GoalId, Next, Sat, Tableau, TableauOptions};
-use crate::ground::{Grounding, Instances, Pool};
+use crate::ground::{Grounding, Instances};
 use crate::logic::{Args, Derivation, Literal, Sort, Term, VariableSorts, deep};
 use crate::search::{Bindings, ClauseSet, Scoped};
 
@@ -11,7 +11,6 @@ const MAX_SIZE: u32 = 1_000;
 
 pub(super) struct Grounder {
     pub instances: Instances,
-    pool: Option<Pool>,
     /// By clause.
     sorts: Vec<VariableSorts>,
     values: Values,
@@ -87,13 +86,7 @@ impl Values {
 
 impl Grounder {
     /// The clauses from `given` on are the equality axioms.
-    pub fn new(
-        set: &mut ClauseSet,
-        given: usize,
-        options: &TableauOptions,
-        grounding: &Grounding,
-        pool: Option<Pool>,
-    ) -> Self {
+    pub fn new(set: &mut ClauseSet, given: usize, options: &TableauOptions, grounding: &Grounding) -> Self {
         let anchors = anchors(set, options.anchor);
         let Derivation { signature, terms, .. } = &mut set.derivation;
         let sorts: Vec<_> = set
@@ -111,7 +104,7 @@ impl Grounder {
                 (0..clause.variables).map(|number| anchors[sorts.of(Term::variable(number)).index()]).collect();
             instances.add(terms, clause, &values);
         }
-        Self { instances, pool, sorts, values: Values { anchors, known: Vec::new(), time: 0 } }
+        Self { instances, sorts, values: Values { anchors, known: Vec::new(), time: 0 } }
     }
 }
 
@@ -169,10 +162,8 @@ impl Tableau {
             }
             state.bindings.work += values.len() as u64;
             let terms = &mut self.derivation.terms;
-            if values.iter().all(|&value| terms.size(value) <= MAX_SIZE)
-                && grounder.instances.add(terms, clause, &values)
-            {
-                grounder.pool.iter_mut().for_each(|pool| pool.offer(clause.step, &values));
+            if values.iter().all(|&value| terms.size(value) <= MAX_SIZE) {
+                grounder.instances.add(terms, clause, &values);
             }
         }
     }
@@ -223,14 +214,6 @@ impl Tableau {
             grounder.instances.solve(&mut self.derivation.terms);
         }
         was_settled
-    }
-
-    pub(super) fn exchange_instances(&mut self) {
-        if let Some(Grounder { pool: Some(pool), instances, .. }) = self.grounder.as_deref_mut() {
-            pool.exchange(&mut self.derivation, |derivation, clause, values| {
-                _ = instances.add(&mut derivation.terms, clause, values)
-            });
-        }
     }
 
     #[inline]

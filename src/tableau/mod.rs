@@ -13,10 +13,11 @@ mod search;
 mod selection;
 mod state;
 
-pub use options::{Sat, TableauOptions};
+use options::Sat;
+pub use options::TableauOptions;
 pub use program::Program;
 
-use crate::ground::{Grounding, Pool};
+use crate::ground::Grounding;
 use crate::logic::{Clause, Derivation, ProgramClause};
 use crate::prepare::axiomatize_equality;
 use crate::search::{ClauseSet, Counters, Engine, Instantiation, Progress, Scoped};
@@ -61,11 +62,10 @@ pub struct Tableau {
 }
 
 impl Tableau {
-    pub fn new(mut set: ClauseSet, options: &TableauOptions, grounding: &Grounding, pool: Option<Pool>) -> Self {
+    pub fn new(mut set: ClauseSet, options: &TableauOptions, grounding: &Grounding) -> Self {
         let given = set.clauses.len();
         axiomatize_equality(&mut set, options.equality);
-        let grounder =
-            (options.sat != Sat::None).then(|| Box::new(Grounder::new(&mut set, given, options, grounding, pool)));
+        let grounder = (options.sat != Sat::None).then(|| Box::new(Grounder::new(&mut set, given, options, grounding)));
         Self::of_clauses(set, options, None, grounder)
     }
 
@@ -105,7 +105,6 @@ impl Engine for Tableau {
         /// The solver is tended to between this many moves.
         const MOVES: u32 = 16;
         let deadline = self.work().saturating_add(work);
-        self.exchange_instances();
         while self.work() < deadline {
             for _ in 0..MOVES {
                 self.next = match self.next {
@@ -123,7 +122,9 @@ impl Engine for Tableau {
                     Next::Start => match self.start() {
                         Ok(next) => next,
                         Err(Exhaustion { complete }) => {
-                            return self.ground_refutation().map_or(Progress::Exhausted { complete }, Progress::Refuted);
+                            return self
+                                .ground_refutation()
+                                .map_or(Progress::Exhausted { complete }, Progress::Refuted);
                         }
                     },
                 };

@@ -105,7 +105,5 @@ options! {
         deepen: u32 = [1, 10, 30, 100, 300],
         /// With the solver, unbound variables stand for the goal's commonest constant instead of a new one.
         anchor: bool = [true, false],
-        /// With the solver, exchange instances with other strategies.
-        pool: bool = [false, true],
     }
 }

@@ -113,7 +113,13 @@ impl Tableau {
             Bound::Depth => list.units,
             _ => list.entries.partition_point(|entry| entry.new_goals as i32 <= budget.max(0)),
         };
-        let fingerprint = Fingerprint::under(terms, goal.atom, |part| state.bindings.resolve(part));
+        // Where the count of steps decides nothing, a few entries are quicker tried than filtered.
+        let is_few = self.machine.is_some() && affordable == list.entries.len() && affordable <= 2;
+        let fingerprint = if is_few {
+            Fingerprint::default()
+        } else {
+            Fingerprint::under(terms, goal.atom, |part| state.bindings.resolve(part))
+        };
         let (tried, left_out) = list.fingerprints.split_at(affordable);
         for (place, entry) in (0..).zip(tried) {
             if entry.may_unify(fingerprint) {

@@ -95,7 +95,7 @@ fn odd_names_stay_text_in_latex_and_pictures() {
     let form = |form| mep(&["prove", "--strategy=superposition", "--proof", form], text).out;
     assert!(
         form("latex").contains(r"50\% {\ttfamily\char60}b{\ttfamily\char62}\_{\ttfamily\char92}")
-            && form("latex").contains(r"\$p\&é{[}U+4E2D{]}")
+            && form("latex").contains(r"\char36}p\&é{[}U+4E2D{]}")
     );
     assert!(form("svg").contains("50% &lt;b&gt;_\\") && form("svg").contains("$p&amp;é中"));
     assert!(form("dot").contains(r#"50% <b>_\\\n'$p&amp;é中'(\"]}\")"#));

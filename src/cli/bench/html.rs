@@ -15,7 +15,7 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 0, 0),
 ];
 const STYLE: &str = "body { font: 15px system-ui, sans-serif; margin: 2em auto; max-width: 62em; padding: 0 1em; background: white; color: #111 }
-table { border-collapse: collapse } th, td { padding: .2em .7em; text-align: left; border-bottom: 1px solid #ddd; overflow-wrap: break-word }
+table { border-collapse: collapse } th, td { padding: .2em .7em; text-align: left; border-bottom: 1px solid #ddd } #problems td:first-child { overflow-wrap: anywhere }
 .wrong { background: #fbb; font-weight: bold } .error { background: #fe9 } .undecided { color: #777 } svg { max-width: 100%; height: auto }";
 
 fn escape(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! What `mep prove` prints once it has an outcome.
 
 use super::Run;
+use crate::settings::release_signals;
 use crate::{complain, destination};
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -75,6 +76,7 @@ impl Report {
             (self.proof.as_ref().map_or(usual_form, |wanted| wanted.0), &outcome.evidence)
         {
             let model = matches!(evidence, Evidence::Exhaustion).then(|| find_model(run, problem)).flatten();
+            release_signals()?;
             self.write_evidence(&mut out, &run.name, problem, model.as_ref().unwrap_or(evidence), form)?;
         }
         if self.stats {

@@ -22,7 +22,9 @@ options! {
 
 /// Bounds the memory of the solver, in literals.
 const MAX_COST: usize = 60_000_000;
-const CONFLICTS_PER_CALL: u64 = 3_000;
+const WORK_PER_CALL: u64 = 1_000_000;
+/// For each this many literals, the solver waits for memory as long again as it works.
+const LITERALS_IN_CACHE: usize = 1_000_000;
 /// Keeping them apart is quadratic.
 const MAX_OBJECTS: usize = 500;
 
@@ -41,6 +43,9 @@ pub struct ModelFinder {
     tuple: Vec<usize>,
     own_work: u64,
     rounds: u64,
+    /// What the solver may have in its next call.
+    conflicts: u64,
+    cost: usize,
 }
 
 impl ModelFinder {
@@ -70,6 +75,8 @@ impl ModelFinder {
             tuple: Vec::new(),
             own_work,
             rounds: 0,
+            conflicts: 100,
+            cost: 0,
         })
     }
 
@@ -106,6 +113,16 @@ impl ModelFinder {
             .collect()
     }
 
+    /// One call, about as long whatever a conflict costs.
+    fn solve(&mut self) -> Option<bool> {
+        let (assumptions, before): (Vec<Lit>, _) =
+            (self.encoding.closures.iter().flatten().copied().collect(), self.work());
+        let answer = self.encoding.solver.solve(&assumptions, self.conflicts);
+        self.own_work += (self.work() - before) * (self.cost / LITERALS_IN_CACHE).min(4) as u64;
+        self.conflicts = (self.conflicts * WORK_PER_CALL / (self.work() - before)).clamp(30, 5_000);
+        answer
+    }
+
     /// False if no larger size can help, or fit.
     fn grow(&mut self) -> bool {
         let (sizes, solver) = (&self.encoding.sizes, &self.encoding.solver);
@@ -126,11 +143,12 @@ impl ModelFinder {
         }
         let sizes = self.grown(&growing);
         self.own_work += 10 * self.encoding.problem.clauses.len() as u64;
-        if growing.is_empty() || solver.is_refuted() || self.encoding.cost(&sizes) > MAX_COST {
+        self.cost = self.encoding.cost(&sizes);
+        if growing.is_empty() || solver.is_refuted() || self.cost > MAX_COST {
             return false;
         }
         (self.done, self.clause) = (self.encoding.resize(sizes), 0);
-        self.rounds += 1;
+        (self.rounds, self.conflicts) = (self.rounds + 1, 100);
         true
     }
 }
@@ -146,8 +164,7 @@ impl Engine for ModelFinder {
                 self.add_instances();
                 continue;
             }
-            let assumptions: Vec<Lit> = self.encoding.closures.iter().flatten().copied().collect();
-            match self.encoding.solver.solve(&assumptions, CONFLICTS_PER_CALL) {
+            match self.solve() {
                 Some(true) => {
                     return self
                         .encoding
