@@ -16,8 +16,9 @@ impl Checker<'_> {
     pub(super) fn normalize(&mut self, parent: StepId, conclusion: Term) -> Verdict {
         let premise = self.truth_of(parent)?;
         let (premise, conclusion) = (self.normal_form(premise, true), self.normal_form(conclusion, true));
-        let mut order = Order { terms: &self.terms, free: &mut self.free, known: HashMap::new() };
-        require(order.below(premise, conclusion, 0), "the formula does not follow from its parent")
+        let mut order =
+            Order { terms: &self.terms, free: &mut self.free, cursors: &mut self.cursors, known: HashMap::new() };
+        require(order.below(premise, conclusion), "the formula does not follow from its parent")
     }
 
     /// ```text
@@ -73,12 +74,13 @@ impl Checker<'_> {
 struct Order<'a> {
     terms: &'a Terms,
     free: &'a mut FreeVariables,
+    cursors: &'a mut HashMap<Term, usize>,
     known: HashMap<(Term, Term), bool>,
 }
 
 impl Order<'_> {
-    /// True only if `lower` implies `upper` under every assignment. `hint` is the part to try first.
-    fn below(&mut self, lower: Term, upper: Term, hint: usize) -> bool {
+    /// True only if `lower` implies `upper` under every assignment.
+    fn below(&mut self, lower: Term, upper: Term) -> bool {
         if lower == upper {
             return true;
         }
@@ -89,39 +91,48 @@ impl Order<'_> {
                 if let Some(&known) = self.known.get(&(lower, upper)) {
                     return known;
                 }
-                let result = deep(|| self.decompose(lower, upper, hint));
+                let result = deep(|| self.decompose(lower, upper));
                 self.known.insert((lower, upper), result);
                 result
             }
         }
     }
 
-    fn decompose(&mut self, lower: Term, upper: Term, hint: usize) -> bool {
+    fn decompose(&mut self, lower: Term, upper: Term) -> bool {
         let terms = self.terms;
         let (lower_head, upper_head) = (terms.head(lower), terms.head(upper));
         if lower_head == Symbol::OR {
-            return terms.args(lower).iter().enumerate().all(|(place, &part)| self.below(part, upper, place));
+            return terms.args(lower).iter().all(|&part| self.below(part, upper));
         }
         if upper_head == Symbol::AND {
-            return terms.args(upper).iter().enumerate().all(|(place, &part)| self.below(lower, part, place));
+            return terms.args(upper).iter().all(|&part| self.below(lower, part));
         }
         if lower_head == Symbol::EXISTS && self.binds_nothing_of(lower, upper) {
-            return self.below(terms.binder(lower).1, upper, hint);
+            return self.below(terms.binder(lower).1, upper);
         }
         if upper_head == Symbol::FORALL && self.binds_nothing_of(upper, lower) {
-            return self.below(lower, terms.binder(upper).1, hint);
+            return self.below(lower, terms.binder(upper).1);
         }
-        let choices = |formula: Term, junction: Symbol, quantifier: Symbol| {
-            let parts = match terms.head(formula) {
-                head if head == junction => terms.args(formula),
-                head if head == quantifier => &terms.args(formula)[terms.args(formula).len() - 1..],
-                _ => &[],
-            };
-            let (later, first) = parts.split_at(hint.min(parts.len()));
-            first.iter().chain(later).copied()
-        };
-        choices(lower, Symbol::AND, Symbol::FORALL).any(|part| self.below(part, upper, hint))
-            || choices(upper, Symbol::OR, Symbol::EXISTS).any(|part| self.below(lower, part, hint))
+        self.any_part(lower, [Symbol::AND, Symbol::FORALL], |order, part| order.below(part, upper))
+            || self.any_part(upper, [Symbol::OR, Symbol::EXISTS], |order, part| order.below(lower, part))
+    }
+
+    /// Tries the parts of a junction or the body of a quantifier. It starts where the last try succeeded,
+    /// so that going through a wide formula in order is linear.
+    fn any_part(
+        &mut self,
+        formula: Term,
+        [junction, quantifier]: [Symbol; 2],
+        test: impl Fn(&mut Self, Term) -> bool,
+    ) -> bool {
+        let (head, parts) = (self.terms.head(formula), self.terms.args(formula));
+        if head != junction {
+            return head == quantifier && test(self, self.terms.binder(formula).1);
+        }
+        let start = self.cursors.get(&formula).map_or(0, |&place| place);
+        let found = (start..parts.len()).chain(0..start).find(|&place| test(self, parts[place]));
+        self.cursors.extend(found.map(|place| (formula, place)));
+        found.is_some()
     }
 
     /// The eigenvariable condition.

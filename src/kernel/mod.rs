@@ -16,7 +16,7 @@ pub use model::{CheckedModel, ModelRejection, check_model};
 use crate::logic::{
     Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Step, StepId, Symbol, Term, TermMap, Terms,
 };
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 /// Why the kernel refused a derivation.
 #[derive(Debug, thiserror::Error, PartialEq, Eq)]
@@ -86,6 +86,8 @@ struct Checker<'a> {
     free: FreeVariables,
     imported: TermMap,
     normal_forms: entailment::NormalForms,
+    /// By junction: the part that last served.
+    cursors: HashMap<Term, usize>,
 }
 
 impl<'a> Checker<'a> {
@@ -99,6 +101,7 @@ impl<'a> Checker<'a> {
             free: FreeVariables::default(),
             imported: TermMap::new(),
             normal_forms: entailment::NormalForms::new(),
+            cursors: HashMap::new(),
         }
     }
 

@@ -57,6 +57,14 @@ fn a_long_chain_and_a_long_clause_are_proved() {
 }
 
 #[test]
+fn wide_formulas_are_proved_and_checked() {
+    let chain = Vec::from_iter((0..20_000).map(|number| format!("(p{number} => p{})", number + 1))).join(" & ");
+    assert_eq!(status(&format!("fof(a, axiom, {chain}). fof(g, conjecture, p0 => p20000).")), "Theorem");
+    let clause = Vec::from_iter((0..20_000).map(|number| format!("p(c{number})"))).join(" | ");
+    assert_eq!(status(&format!("cnf(a, axiom, {clause}). cnf(g, negated_conjecture, ~ p(X)).")), "Unsatisfiable");
+}
+
+#[test]
 fn a_unifier_that_is_exponential_as_a_tree_is_found_and_checked() {
     let list = |element: &dyn Fn(usize) -> String| Vec::from_iter((0..200).map(element)).join(",");
     let text = format!(

@@ -224,7 +224,9 @@ impl FlatProblem {
     fn add_split(&mut self, mut literals: Vec<FlatLiteral>, sort_of: &[usize]) {
         /// Choosing a variable is quadratic, so only the first few are considered.
         const CONSIDERED: usize = 40;
-        loop {
+        /// A longer clause would take long to split, and is left to make all sizes but one too costly.
+        const MAX_LITERALS: usize = 600;
+        while literals.len() <= MAX_LITERALS {
             let all = variables_of(literals.iter());
             let neighbours =
                 |variable: &usize| variables_of(literals.iter().filter(|literal| literal.variables.contains(variable)));
