@@ -14,9 +14,10 @@ use layout::topo::layout::VisualGraph;
 use std::io::{Error, Result, Write};
 
 const LINE_LENGTH: usize = 40;
+const MAX_FULLY_LINKED: usize = 100;
 const MAX_LINES: usize = 8;
 /// The layout is quadratic, and nobody can read a larger picture.
-const MAX_DRAWN: usize = 3_000;
+const MAX_DRAWN: usize = 1_000;
 
 struct Node {
     lines: Vec<String>,
@@ -70,14 +71,21 @@ impl Picture {
             .iter()
             .map(|&given| prose.statement(given))
             .for_each(|entry| picture.add(&format!("{}\n{}", entry.label, entry.text), true));
+        // Long edges tangle a large picture and make its layout slow, so there the boxes name their sources.
+        let (is_large, mut rows) = (prose.argument.lines.len() > MAX_FULLY_LINKED, vec![0; given.len()]);
         for (number, line) in prose.argument.lines.iter().enumerate() {
             let entry = prose.line(number, line);
-            picture.add(&format!("{} {}", entry.label, entry.text), false);
-            picture.edges.extend(line.citations.iter().filter_map(|citation| match *citation {
-                Citation::Given(source) => Some((source, given.len() + number, false)),
-                Citation::Line(source) => Some((given.len() + source, given.len() + number, false)),
+            picture
+                .add(&format!("{} {}\n{}", entry.label, entry.text, if is_large { &entry.reason } else { "" }), false);
+            let sources = line.citations.iter().filter_map(|citation| match *citation {
+                Citation::Given(source) => Some(source),
+                Citation::Line(source) => Some(given.len() + source),
                 _ => None,
-            }));
+            });
+            let row = sources.clone().map(|source| rows[source] + 1).max().unwrap_or(0);
+            let linked = sources.filter(|&source| !is_large || rows[source] + 1 == row);
+            picture.edges.extend(linked.map(|source| (source, rows.len(), false)));
+            rows.push(row);
         }
         picture
     }
@@ -142,7 +150,7 @@ impl Picture {
         }
         let mut svg = SVGWriter::new();
         // Untangling the edges of a large graph takes minutes.
-        let is_large = self.edges.len() > 300;
+        let is_large = self.edges.len() > 1_000;
         crate::logic::deep(|| graph.do_it(false, is_large, is_large, &mut svg));
         // The boxes were sized for a font of fixed width, and need a background in a dark page.
         let style = "<style>text { font-family: monospace !important } svg { background: white }</style></svg>";
