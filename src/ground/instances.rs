@@ -267,8 +267,5 @@ fn instantiate(terms: &mut Terms, term: Term, values: &[Term]) -> Term {
 
 /// The atom with an equation's sides in order; None if they are the same.
 fn oriented(terms: &mut Terms, atom: Term) -> Option<Term> {
-    match terms.sides(atom) {
-        Some([left, right]) if left >= right => (left != right).then(|| terms.apply(terms.head(atom), &[right, left])),
-        _ => Some(atom),
-    }
+    terms.sides(atom).is_none_or(|[left, right]| left != right).then(|| terms.oriented(atom))
 }

@@ -42,6 +42,15 @@ impl Terms {
         }
     }
 
+    /// The one form that an equation and its mirror image share. Any other atom stays as it is.
+    #[inline]
+    pub fn oriented(&mut self, atom: Term) -> Term {
+        match self.sides(atom) {
+            Some([left, right]) if left > right => self.apply(self.head(atom), &[right, left]),
+            _ => atom,
+        }
+    }
+
     /// Puts what `witness` gives for each existential variable of a formula in negation normal form.
     /// It is told the quantified subformula, the variable, and the values of the outer ones.
     pub fn replace_existentials(

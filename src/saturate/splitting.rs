@@ -155,7 +155,7 @@ impl Splitter {
     pub fn note_unit(&mut self, terms: &mut Terms, clause: &Kept) {
         if let &[literal] = &*clause.literals
             && clause.variables == 0
-            && let Some(&name) = self.names.get(&oriented(terms, literal.atom))
+            && let Some(&name) = self.names.get(&terms.oriented(literal.atom))
             && !clause.assertions.contains(&name.apply_sign(literal.positive))
         {
             let name = name.apply_sign(literal.positive);
@@ -184,7 +184,7 @@ impl Splitter {
     fn name(&mut self, derivation: &mut Derivation, literals: &mut [Literal], variables: usize) -> Lit {
         let terms = &mut derivation.terms;
         let (key, positive) = if variables == 0 {
-            (oriented(terms, literals[0].atom), literals[0].positive)
+            (terms.oriented(literals[0].atom), literals[0].positive)
         } else {
             (terms.clause_formula(literals), true)
         };
@@ -275,10 +275,6 @@ impl Splitter {
         };
         self.solver.is_refuted().then(|| self.solver.refutation(derivation, |_, name| self.meaning(name), justify))
     }
-}
-
-fn oriented(terms: &mut Terms, atom: Term) -> Term {
-    terms.sides(atom).map_or(atom, |[left, right]| terms.apply(terms.head(atom), &[left.min(right), left.max(right)]))
 }
 
 /// For `p <=> ∀X̄ C`: Skolem constants for X̄, and for each literal of C the step that says that it fails of them unless `p`.

@@ -99,12 +99,6 @@ impl<T: Copy + PartialEq> DiscriminationTree<T> {
         }
     }
 
-    /// Whether any pattern is a variable or has this head.
-    #[inline]
-    pub fn has_head(&self, head: Symbol) -> bool {
-        [0, head.index()].iter().any(|&root| self.roots.get(root).is_some_and(|&node| node != 0))
-    }
-
     /// Offers `accept` the values of at least the patterns that match `head(args)`, until it takes one.
     #[inline]
     pub fn find(

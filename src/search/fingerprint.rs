@@ -27,11 +27,6 @@ impl Fingerprint {
         fingerprint
     }
 
-    /// The fingerprint of an equation with its sides exchanged.
-    pub fn swapped(self) -> Self {
-        Self { symbols: self.symbols.rotate_left(32), known: self.known.rotate_left(32) }
-    }
-
     /// Shares `width` bytes among the arguments.
     fn fill(
         &mut self,
