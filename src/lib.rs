@@ -16,6 +16,7 @@ pub mod logic;
 pub mod output;
 pub mod portfolio;
 pub mod saved;
+pub mod temporal;
 
 #[doc(hidden)]
 pub mod ground;

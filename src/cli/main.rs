@@ -1,6 +1,7 @@
 //! The `mep` command.
 
 mod bench;
+mod check;
 mod clausify;
 mod destination;
 mod manual;
@@ -8,6 +9,7 @@ mod prove;
 mod settings;
 mod slurm;
 mod source;
+mod spinner;
 mod strategies;
 mod verify;
 
@@ -28,6 +30,8 @@ enum Command {
     Clausify(clausify::Clausify),
     Verify(verify::Verify),
     Bench(bench::Bench),
+    Check(check::Check),
+    Refine(check::Refine),
     Strategies(strategies::Strategies),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -56,6 +60,8 @@ fn main() {
         Command::Clausify(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Refine(command) => command.run(),
         Command::Strategies(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),

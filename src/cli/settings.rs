@@ -1,4 +1,4 @@
-//! The options of a search, which `prove` and `bench` share.
+//! The options of a search, which the commands share.
 
 use mep::portfolio::{EngineKind, Interrupt, Limits, Prover, Stop, Strategy};
 use signal_hook::consts::{SIGALRM, SIGINT, SIGTERM, SIGXCPU};
@@ -7,13 +7,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args, Clone)]
-pub struct Settings {
+pub struct LimitOptions {
     /// Wall-clock time for a problem, reading included; 0 is no limit
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub time_limit: Duration,
     /// Resident memory; 0 is no limit [default: three quarters of the machine's]
     #[arg(long, value_name = "MB")]
     pub memory_limit: Option<u64>,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Settings {
+    #[command(flatten)]
+    pub limits: LimitOptions,
     /// Give up after this many units of work; on one thread the run is then repeatable
     #[arg(long, value_name = "N")]
     work_limit: Option<u64>,
@@ -53,14 +59,20 @@ pub fn release_signals() -> std::io::Result<()> {
         .try_for_each(|signal| signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).map(drop))
 }
 
-impl Settings {
-    pub fn prover(&self, interrupt: Interrupt) -> Prover {
+impl LimitOptions {
+    pub fn limits(&self, interrupt: Interrupt) -> Limits {
         let time = Some(self.time_limit).filter(|limit| !limit.is_zero());
         let memory = self
             .memory_limit
             .map(|megabytes| if megabytes == 0 { u64::MAX } else { megabytes.saturating_mul(1 << 20) });
+        Limits { time, memory, interrupt }
+    }
+}
+
+impl Settings {
+    pub fn prover(&self, interrupt: Interrupt) -> Prover {
         Prover {
-            limits: Limits { time, memory, interrupt },
+            limits: self.limits.limits(interrupt),
             threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
             engines: self.engine.clone(),
             strategies: self.strategy.clone(),
@@ -71,8 +83,8 @@ impl Settings {
 
     /// The arguments that give another `mep` these settings.
     pub fn arguments(&self) -> Vec<String> {
-        let mut arguments = vec![format!("--time-limit={}", self.time_limit.as_secs_f64())];
-        arguments.extend(self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}")));
+        let mut arguments = vec![format!("--time-limit={}", self.limits.time_limit.as_secs_f64())];
+        arguments.extend(self.limits.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}")));
         arguments.extend(self.work_limit.map(|work| format!("--work-limit={work}")));
         arguments.extend(self.threads.map(|threads| format!("--threads={threads}")));
         arguments.extend(self.engine.iter().map(|engine| format!("--engine={}", engine.name())));

@@ -25,20 +25,25 @@ pub struct InputError {
 
 impl InputError {
     pub(super) fn unreadable(path: &Path, error: &std::io::Error) -> Self {
-        Self { fault: Fault::InputError, report: format!("error: cannot read {}: {error}", path.display()) }
+        Fault::InputError.plain(format_args!("cannot read {}: {error}", path.display()))
     }
 }
 
 /// An error within a text, not yet tied to its file.
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(crate) struct Flaw {
     fault: Fault,
     span: Range<usize>,
     cause: String,
 }
 
 impl Fault {
-    pub(super) fn at(self, span: Range<usize>, cause: impl Into<String>) -> Flaw {
+    /// An error that has no one place.
+    pub(crate) fn plain(self, cause: impl std::fmt::Display) -> InputError {
+        InputError { fault: self, report: format!("error: {cause}") }
+    }
+
+    pub(crate) fn at(self, span: Range<usize>, cause: impl Into<String>) -> Flaw {
         Flaw { fault: self, span, cause: cause.into() }
     }
 }

@@ -7,6 +7,7 @@ mod lop;
 mod tptp;
 
 pub use construct::{Expression, ProblemBuilder};
+pub(crate) use error::Flaw;
 pub use error::{Fault, InputError};
 
 use crate::logic::{Format, Problem};
@@ -19,7 +20,8 @@ use std::sync::Arc;
 pub const MAX_BYTES: u64 = 1 << 30;
 
 /// The text of one file.
-struct Source {
+#[derive(Debug)]
+pub(crate) struct Source {
     /// Includes are looked for beside it.
     path: PathBuf,
     name: Arc<str>,
@@ -27,6 +29,14 @@ struct Source {
 }
 
 impl Source {
+    pub(crate) fn new(path: &Path, reader: impl Read) -> Result<Self, InputError> {
+        Self::read(path, Ok(reader), 0).map_err(|error| InputError::unreadable(path, &error))
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     fn read(path: &Path, reader: std::io::Result<impl Read>, bytes_before: u64) -> std::io::Result<Self> {
         let (mut bytes, byte_limit) = (Vec::new(), MAX_BYTES.saturating_sub(bytes_before));
         if reader?.take(byte_limit + 1).read_to_end(&mut bytes)? as u64 > byte_limit {
@@ -57,18 +67,19 @@ impl Source {
     }
 }
 
+/// Opens a file for one of the readers.
+pub fn open(path: &Path) -> Result<std::fs::File, InputError> {
+    std::fs::File::open(path).map_err(|error| InputError::unreadable(path, &error))
+}
+
 /// Reads a problem file. With no format given, the extension or else the first statement decides.
 pub fn read_file(path: impl AsRef<Path>, format: Option<Format>) -> Result<Problem, InputError> {
-    read_opened(path.as_ref(), std::fs::File::open(&path), format)
+    read(&path, open(path.as_ref())?, format)
 }
 
 /// Reads a problem from a stream or from bytes, as if they were the file `name`.
 pub fn read(name: impl AsRef<Path>, reader: impl Read, format: Option<Format>) -> Result<Problem, InputError> {
-    read_opened(name.as_ref(), Ok(reader), format)
-}
-
-fn read_opened(path: &Path, reader: std::io::Result<impl Read>, format: Option<Format>) -> Result<Problem, InputError> {
-    let source = Source::read(path, reader, 0).map_err(|error| InputError::unreadable(path, &error))?;
+    let source = Source::new(name.as_ref(), reader)?;
     let format = format.unwrap_or_else(|| source.format());
     let mut builder = Builder::new(format);
     match format {

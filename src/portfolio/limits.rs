@@ -61,6 +61,21 @@ static MACHINE_MEMORY: LazyLock<u64> = LazyLock::new(|| {
 });
 
 impl Limits {
+    pub fn memory_bytes(&self) -> u64 {
+        self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3)
+    }
+
+    /// Waits for work that cannot watch the limits itself, such as reading from a pipe. If they are reached, it runs on unheeded.
+    pub fn run<T: Send + 'static>(
+        &self,
+        started: Instant,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Stop> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(move || _ = sender.send(work()));
+        self.wait(started, &receiver, |_| ())
+    }
+
     /// The share of the memory that is in use, unless a limit has been reached.
     pub fn check(&self, started: Instant) -> Result<f64, Stop> {
         self.interrupt
@@ -68,9 +83,7 @@ impl Limits {
             .or(self.time.filter(|&limit| started.elapsed() >= limit).map(|_| Stop::Timeout))
             .map_or(Ok(()), Err)?;
         let resident = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem);
-        Some(resident as f64 / self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3) as f64)
-            .filter(|&share| share <= 1.0)
-            .ok_or(Stop::MemoryOut)
+        Some(resident as f64 / self.memory_bytes() as f64).filter(|&share| share <= 1.0).ok_or(Stop::MemoryOut)
     }
 
     /// Waits for a message. `tick` is told now and then what share of the memory is in use.

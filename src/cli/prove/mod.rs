@@ -6,14 +6,14 @@ mod report;
 use crate::settings::{Settings, catch_signals};
 use crate::slurm::SlurmOptions;
 use crate::source::Source;
+use crate::spinner::Spinner;
 use crate::{REFUSED, after_writing, complain};
-use indicatif::ProgressBar;
+use indicatif::HumanCount;
 use mep::logic::Problem;
 use mep::portfolio::{Outcome, Prover, Share, Status};
 use report::Report;
-use std::io::IsTerminal;
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
 /// Prove a conjecture, refute a set of clauses, find a model, or run a LOP program
 #[derive(clap::Args)]
@@ -51,10 +51,8 @@ impl Prove {
     pub fn run(self) -> i32 {
         let prover = Prover { share: self.share.unwrap_or_default(), ..self.settings.prover(catch_signals()) };
         let run = Run { name: self.source.name(), started: Instant::now(), prover };
-        let ((sender, receiver), source) = (mpsc::channel(), self.source.clone());
-        // Reading may be slow, or wait for ever on a pipe, so it too runs under the limits.
-        std::thread::spawn(move || _ = sender.send(source.read()));
-        let problem = match run.prover.limits.wait(run.started, &receiver, |_| ()) {
+        let source = self.source.clone();
+        let problem = match run.prover.limits.run(run.started, move || source.read()) {
             Ok(Ok(problem)) => Arc::new(problem),
             Ok(Err(error)) => return run.refuse(format_args!("{:?}", error.fault), &error),
             Err(reason) => {
@@ -91,21 +89,16 @@ impl Run {
     }
 
     fn search(&self, problem: &Arc<Problem>) -> Outcome {
-        /// A quick answer is shown with no flicker before it.
-        const QUIET: Duration = Duration::from_millis(300);
-        let (is_terminal, mut spinner) = (std::io::stderr().is_terminal(), None);
+        let mut spinner = Spinner::new(self.started);
         let outcome = self.prover.prove_watched(problem, self.started, |counters| {
-            if is_terminal && self.started.elapsed() > QUIET {
+            spinner.show(|| {
                 let shown = counters()
                     .into_iter()
                     .filter(|(name, _)| matches!(*name, "strategies" | "inferences" | "generated clauses"));
-                let counts: Vec<String> =
-                    shown.map(|(name, count)| format!("{} {name}", indicatif::HumanCount(count))).collect();
-                let message = format!("{:.1} s, {}", self.started.elapsed().as_secs_f64(), counts.join(", "));
-                spinner.get_or_insert_with(ProgressBar::new_spinner).set_message(message);
-            }
+                shown.map(|(name, count)| format!("{} {name}", HumanCount(count))).collect::<Vec<_>>().join(", ")
+            });
         });
-        spinner.iter().for_each(ProgressBar::finish_and_clear);
+        spinner.clear();
         outcome
     }
 }

@@ -1,0 +1,14 @@
+//! Everything that works on BDDs.
+
+pub mod bdd;
+pub mod ctl;
+pub mod encoding;
+pub mod fairness;
+pub mod inclusion;
+mod order;
+mod relation;
+pub mod requirements;
+mod sifting;
+pub mod space;
+pub mod system;
+mod vector;

@@ -1,0 +1,126 @@
+//! A transition relation kept as a conjunction of clusters (Burch, Clarke and Long, 1991).
+
+use super::bdd::Bdd;
+use super::encoding::Encoder;
+use super::space::{Space, knob};
+use crate::temporal::expression::{Occurrence, Operator, Time};
+use crate::temporal::model::Machine;
+use hashbrown::HashMap;
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+
+#[derive(Clone)]
+struct Cluster {
+    steps: Bdd,
+    support: BTreeSet<Occurrence>,
+}
+
+#[derive(Clone)]
+pub struct Relation(Vec<Cluster>);
+
+/// An order of the clusters, each with the variables that no later one has.
+pub struct Schedule {
+    unconstrained: Bdd,
+    stages: Vec<(Bdd, Bdd)>,
+}
+
+impl Relation {
+    pub fn new(space: &Space, machine: &Machine) -> Self {
+        let (mut clusters, max_size) = (Vec::<Cluster>::new(), knob("CL", 2500.0) as usize);
+        for part in conjuncts(space, machine) {
+            space.tidy();
+            let last = clusters.last_mut().filter(|_| part.steps.size() <= max_size);
+            match last.map(|last| (last.steps.and(&part.steps), last)) {
+                Some((joined, last)) if joined.size() <= max_size => {
+                    last.steps = joined;
+                    last.support.extend(part.support);
+                }
+                _ => clusters.push(part),
+            }
+        }
+        if knob("V", 0.0) > 0.0 {
+            eprintln!("clusters {:?}", clusters.iter().map(|c| c.steps.size()).collect::<Vec<_>>());
+        }
+        Self(clusters)
+    }
+
+    pub fn join(&self, other: &Self) -> Self {
+        Self(self.0.iter().chain(&other.0).cloned().collect())
+    }
+
+    pub fn mentions(&self, occurrence: Occurrence) -> bool {
+        self.0.iter().any(|cluster| cluster.support.contains(&occurrence))
+    }
+
+    /// Those of the steps that the relation has, with the values of `literals` put in.
+    pub fn cofactor(&self, steps: &Bdd, literals: &Bdd) -> Bdd {
+        self.0.iter().fold(steps.cofactor(literals), |steps, cluster| steps.and(&cluster.steps.cofactor(literals)))
+    }
+
+    /// Next comes the cluster that rids the product of most bits, less those that it brings in.
+    pub fn schedule(&self, space: &Space, quantified: &[Occurrence]) -> Schedule {
+        let mut users: HashMap<Occurrence, usize> = quantified.iter().map(|&occurrence| (occurrence, 0)).collect();
+        for occurrence in self.0.iter().flat_map(|cluster| &cluster.support) {
+            users.entry(*occurrence).and_modify(|count| *count += 1);
+        }
+        let unconstrained = space.bit_set(quantified.iter().copied().filter(|occurrence| users[occurrence] == 0));
+        let (mut left, mut present, mut stages) = (Vec::from_iter(&self.0), hashbrown::HashSet::new(), Vec::new());
+        while !left.is_empty() {
+            let gain = |occurrence: &Occurrence| {
+                let bits = space.bits(*occurrence).len() as f64;
+                match users.get(occurrence) {
+                    Some(&count) => bits / (count * count) as f64,
+                    None if present.contains(occurrence) => 0.0,
+                    None => -bits,
+                }
+            };
+            let gains = left.iter().map(|cluster| cluster.support.iter().map(gain).sum::<f64>());
+            let best = gains.enumerate().reduce(|best, other| if other.1 > best.1 { other } else { best });
+            let cluster = left.remove(if knob("SCHED", 1.0) > 0.0 { best.map_or(0, |best| best.0) } else { 0 });
+            present.extend(cluster.support.iter().copied());
+            let finished = cluster.support.iter().copied().filter(|occurrence| {
+                users.get_mut(occurrence).is_some_and(|count| {
+                    *count -= 1;
+                    *count == 0
+                })
+            });
+            stages.push((cluster.steps.clone(), space.bit_set(finished)));
+        }
+        Schedule { unconstrained, stages }
+    }
+}
+
+/// Those that concern the same variables are neighbours.
+fn conjuncts(space: &Space, machine: &Machine) -> Vec<Cluster> {
+    let (mut encoder, vocabulary, mut parts) = (Encoder::new(space), space.vocabulary, Vec::new());
+    for &variable in &machine.variables {
+        let own = (variable, if vocabulary[variable].is_input { Time::Now } else { Time::Next });
+        let read =
+            vocabulary[variable].next.into_iter().flat_map(|assigned| vocabulary.expressions.occurrences(assigned));
+        parts.push((Some(variable), Cluster { steps: encoder.obeys(own), support: read.chain([own]).collect() }));
+    }
+    for constraint in
+        machine.steps.iter().flat_map(|&constraint| vocabulary.expressions.operands(constraint, Operator::And))
+    {
+        let support = BTreeSet::from_iter(vocabulary.expressions.occurrences(constraint));
+        let last = support
+            .iter()
+            .filter(|(variable, _)| !vocabulary[*variable].is_input)
+            .max_by_key(|(variable, time)| (time, variable));
+        parts.push((last.map(|last| last.0), Cluster { steps: encoder.truth(constraint), support }));
+    }
+    parts.sort_by_key(|part| part.0);
+    parts.into_iter().map(|part| part.1).filter(|part| !part.steps.is_everything()).collect()
+}
+
+impl Schedule {
+    /// The conjunction of the set and the relation, with the scheduled variables quantified away.
+    pub fn product(&self, space: &Space, set: &Bdd) -> Bdd {
+        space.gauges.images.fetch_add(1, Relaxed);
+        space.tidy();
+        self.stages.iter().fold(set.exists(&self.unconstrained), |product, (cluster, finished)| {
+            space.tidy();
+            product.and_exists(cluster, finished)
+        })
+    }
+}
