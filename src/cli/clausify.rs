@@ -3,8 +3,8 @@
 use crate::source::Source;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mep::logic::Format;
-use mep::prepare::{Preparation, prepare};
+use mep::logic::{Format, Role};
+use mep::prepare::{FirstOrder, Preparation, prepare};
 use std::io::{BufWriter, Write};
 
 /// Print a problem's simplified clauses
@@ -30,6 +30,9 @@ impl Clausify {
             crate::complain("error: this is a LOP program, whose clauses mean what they do only as they are written");
             return crate::REFUSED;
         }
+        let FirstOrder { mut problem, laws, .. } = FirstOrder::new(&problem);
+        problem.statements.retain(|statement| statement.role != Role::Obligation);
+        problem.statements.extend(laws.into_iter().map(|(_, law)| law));
         let set = prepare(&problem, &Vec::from_iter(0..problem.statements.len() as u32), &Preparation::default());
         let mut out = BufWriter::new(std::io::stdout().lock());
         let written =

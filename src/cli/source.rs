@@ -15,6 +15,9 @@ pub struct Source {
     /// Prove a `.pl1` formula instead of refuting it
     #[arg(long)]
     negate: bool,
+    /// Prove the `lemma` formulas in order, instead of assuming them
+    #[arg(long)]
+    pub lemmas: bool,
 }
 
 impl Source {
@@ -36,6 +39,9 @@ impl Source {
         }?;
         if self.negate && problem.format == Format::Pl1 {
             problem.make_last_conjecture();
+        }
+        if self.lemmas {
+            problem.doubt_lemmas();
         }
         Ok(problem)
     }

@@ -1,7 +1,7 @@
 //! The rules that introduce symbols: definitions and Skolemization.
 
 use super::{Checker, Verdict, require};
-use crate::logic::{Args, Rule, StepId, Symbol, Term, TermMap, deep};
+use crate::logic::{Args, Origin, Rule, StepId, Symbol, Term, TermMap, deep};
 use hashbrown::HashSet;
 
 impl Checker<'_> {
@@ -26,6 +26,7 @@ impl Checker<'_> {
             self.derivation.signature.is_introduced(symbol) && self.used_symbols.insert(symbol),
             "the symbol is not new",
         )?;
+        require(self.derivation.signature[symbol].origin != Origin::Subterm, "the symbol has a meaning already")?;
         let variables: HashSet<Term> = args.iter().copied().filter(|arg| arg.is_variable()).collect();
         require(variables.len() == args.len(), "the new symbol's arguments are not distinct variables")?;
         require(needed.iter().all(|variable| variables.contains(variable)), "the new symbol lacks an argument")

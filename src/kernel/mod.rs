@@ -1,20 +1,24 @@
 //! The proof checker. Search is untrusted: only what passes [`check`] is reported as proved.
 //!
 //! Every rule keeps one invariant. If the problem's assumptions and negated conjecture have a
-//! model, then the introduced symbols can be interpreted in it so that all steps are true.
+//! model, then the introduced symbols can be interpreted in it so that all steps are true,
+//! except those that rest on a false supposition. In a model, a datatype has just its constructor terms.
 
 mod congruence;
+mod datatypes;
 mod entailment;
 mod evaluation;
 mod introduction;
 mod model;
 mod propagation;
+mod supposition;
 mod syntax;
 
+pub use datatypes::{Case, induction_cases};
 pub use model::{CheckedModel, ModelRejection, check_model};
 
 use crate::logic::{
-    Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Step, StepId, Symbol, Term, TermMap, Terms,
+    Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Statement, Step, StepId, Symbol, Term, TermMap, Terms,
 };
 use hashbrown::{HashMap, HashSet};
 
@@ -52,21 +56,46 @@ pub enum Evidence {
 
 /// Accepts a derivation of falsity from the problem's assumptions and negated conjecture.
 pub fn check(problem: &Problem, derivation: Derivation) -> Result<Proof, Rejection> {
-    let last = derivation.steps.len().saturating_sub(1);
+    check_steps(problem, &derivation, |checker, last| {
+        require(last == checker.terms.truth(false), "the last step is not falsity")
+    })?;
+    Ok(Proof(derivation))
+}
+
+/// Accepts a derivation of the lemma that does not use the problem's goal.
+pub fn check_lemma(problem: &Problem, derivation: &Derivation, lemma: &Statement) -> Result<(), Rejection> {
+    check_steps(problem, derivation, |checker, last| {
+        let is_goal =
+            |index: usize| matches!(problem.statements[index].role, Role::Conjecture | Role::NegatedConjecture);
+        require(
+            !derivation.steps.iter().any(|step| matches!(step.rule, Rule::Input(index) if is_goal(index))),
+            "the goal is used",
+        )?;
+        require(
+            last == checker.terms.import(&problem.terms, lemma.formula, &mut checker.imported),
+            "the last step is not the lemma",
+        )
+    })
+}
+
+fn check_steps(
+    problem: &Problem,
+    derivation: &Derivation,
+    is_wanted: impl FnOnce(&mut Checker, Term) -> Verdict,
+) -> Result<(), Rejection> {
+    let last = StepId(derivation.steps.len().saturating_sub(1) as u32);
     let reject = |step| move |reason| Rejection { step, reason };
     require(derivation.signature.declares_the_same_as(&problem.signature), "the symbols are another problem's")
         .and(require(!derivation.steps.is_empty(), "there are no steps"))
         .map_err(reject(0))?;
-    let mut checker = Checker::new(problem, &derivation);
+    let mut checker = Checker::new(problem, derivation);
     for (index, step) in derivation.steps.iter().enumerate() {
         checker.step(step).map_err(reject(index))?;
     }
-    let last_step = StepId(last as u32);
-    checker
-        .truth_of(last_step)
-        .and(require(derivation.is_falsity(last_step), "the last step is not falsity"))
-        .map_err(reject(last))?;
-    Ok(Proof(derivation))
+    require(!checker.suppositions.contains_key(&last), "a supposition is not discharged")
+        .and(checker.truth_of(last))
+        .and_then(|formula| is_wanted(&mut checker, formula))
+        .map_err(reject(last.index()))
 }
 
 type Verdict<T = ()> = Result<T, &'static str>;
@@ -81,6 +110,8 @@ struct Checker<'a> {
     /// A copy of the derivation's terms, to which checking adds.
     terms: Terms,
     accepted: usize,
+    /// For each step that rests on a supposition, that one.
+    suppositions: HashMap<StepId, StepId>,
     /// The symbols of the accepted steps.
     used_symbols: HashSet<Symbol>,
     free: FreeVariables,
@@ -97,6 +128,7 @@ impl<'a> Checker<'a> {
             derivation,
             terms: derivation.terms.clone(),
             accepted: 0,
+            suppositions: HashMap::new(),
             used_symbols: HashSet::new(),
             free: FreeVariables::default(),
             imported: TermMap::new(),
@@ -120,7 +152,13 @@ impl<'a> Checker<'a> {
             Rule::Distinct => self.distinct(conclusion),
             Rule::Evaluate => self.evaluate(conclusion),
             Rule::Infer { premises, .. } => self.infer(premises, conclusion, &mut syntax),
+            Rule::Datatype(law) => self.law(*law, conclusion),
+            Rule::Induction { variable, cases } => self.induction(*variable, cases, conclusion),
+            Rule::Suppose => self.suppose(conclusion),
+            Rule::Discharge { supposition, contradiction } => self.discharge(*supposition, *contradiction, conclusion),
+            Rule::Contradict(parents) => self.contradict(*parents, conclusion),
         }?;
+        self.track_supposition(&step.rule)?;
         self.used_symbols.extend(syntax.symbols);
         self.accepted += 1;
         Ok(())
@@ -148,6 +186,7 @@ impl<'a> Checker<'a> {
     fn input(&mut self, index: usize, conclusion: Term) -> Verdict {
         let statement = self.problem.statements.get(index).ok_or("the problem has no such statement")?;
         let formula = self.terms.import(&self.problem.terms, statement.formula, &mut self.imported);
+        require(statement.role != Role::Obligation, "a lemma is assumed that was to be proved")?;
         require(formula == conclusion, "the formula is not the problem's")
     }
 

@@ -26,7 +26,7 @@ impl CheckedModel {
 pub fn check_model(problem: &Problem, model: Model) -> Result<CheckedModel, ModelRejection> {
     check_tables(problem, &model).map_err(ModelRejection::Malformed)?;
     let mut free = FreeVariables::default();
-    for statement in &problem.statements {
+    for statement in problem.statements.iter().filter(|statement| statement.role != Role::Obligation) {
         let sorts = problem.terms.variable_sorts(&problem.signature, [statement.formula]);
         let mut evaluation = Evaluation { problem, model: &model, sorts, values: Vec::new() };
         let holds = evaluation.quantified(&free.of(&problem.terms, statement.formula), statement.formula, true);
@@ -41,7 +41,6 @@ fn check_tables(problem: &Problem, model: &Model) -> super::Verdict {
     let (signature, require) = (&problem.signature, super::require);
     require(model.sizes.len() == signature.sort_count() && !model.sizes.contains(&0), "a sort has no elements")?;
     require(model.tables.len() == signature.count(), "a symbol has no table")?;
-    require(problem.datatypes.is_empty(), "models of datatypes are not checked")?;
     require(problem.program.is_none(), "a program has no models")?;
     let mut taken = HashSet::new();
     for (symbol, table) in signature.symbols().zip(&model.tables) {
@@ -50,6 +49,16 @@ fn check_tables(problem: &Problem, model: &Model) -> super::Verdict {
         require(table.iter().all(|&value| value < model.size(info.result)), "a value is outside its sort")?;
         let is_unique = matches!(info.origin, Origin::DistinctObject | Origin::Numeral);
         require(!is_unique || taken.insert(table[0]), "two distinct objects or numerals are equal")?;
+    }
+    // A finite sort whose constructors are one to one and onto, and that has a finite term, cannot have a cycle.
+    for datatype in &problem.datatypes {
+        let mut values: Vec<u32> =
+            datatype.constructors.iter().flat_map(|constructor| model.tables[constructor.index()].clone()).collect();
+        values.sort_unstable();
+        require(
+            values.into_iter().eq(0..model.size(datatype.sort)),
+            "a datatype does not have just its constructors' values",
+        )?;
     }
     Ok(())
 }

@@ -73,7 +73,7 @@ impl Answer {
                         inherit(premise.step, &mut |terms, value| terms.substitute(value, &premise.values))
                     })
                     .collect(),
-                Rule::Define | Rule::Distinct | Rule::Evaluate => Vec::new(),
+                _ => Vec::new(),
             };
             own.sort_unstable();
             own.dedup();

@@ -40,7 +40,24 @@ pub enum Inference {
     Propagation,
 }
 
+/// What the constructors of a datatype are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Law {
+    Distinct,
+    Injective,
+    Exhaustive,
+    Acyclic,
+}
+
+impl Law {
+    pub fn name(self) -> &'static str {
+        ["distinct", "injective", "exhaustive", "acyclic"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Rule {
     /// The problem's statement at this index.
     Input(usize),
@@ -73,6 +90,20 @@ pub enum Rule {
         inference: Inference,
         premises: Box<[Premise]>,
     },
+    Datatype(Law),
+    /// One parent for each constructor of the variable's sort.
+    Induction {
+        variable: Term,
+        cases: Box<[StepId]>,
+    },
+    /// Assumes, until it is discharged, that a lemma or case is false.
+    Suppose,
+    Discharge {
+        supposition: StepId,
+        contradiction: StepId,
+    },
+    /// A formula and its negation.
+    Contradict([StepId; 2]),
 }
 
 impl Inference {
@@ -104,6 +135,11 @@ impl Rule {
             Self::Distinct => "distinct_objects",
             Self::Evaluate => "evaluation",
             Self::Infer { inference, .. } => Inference::NAMES[*inference as usize].1,
+            Self::Datatype(law) => law.name(),
+            Self::Induction { .. } => "induction",
+            Self::Suppose => "supposition",
+            Self::Discharge { .. } => "discharge",
+            Self::Contradict(_) => "contradiction",
         }
     }
 
@@ -116,9 +152,15 @@ impl Rule {
         parents
     }
 
-    fn update(&mut self, mut step: impl FnMut(&mut StepId), mut term: impl FnMut(&mut Term)) {
+    pub(crate) fn update(&mut self, mut step: impl FnMut(&mut StepId), mut term: impl FnMut(&mut Term)) {
         match self {
-            Self::Input(_) | Self::Define | Self::Distinct | Self::Evaluate => (),
+            Self::Input(_) | Self::Define | Self::Distinct | Self::Evaluate | Self::Datatype(_) | Self::Suppose => (),
+            Self::Induction { variable, cases } => {
+                cases.iter_mut().for_each(step);
+                term(variable);
+            }
+            Self::Discharge { supposition, contradiction } => [supposition, contradiction].into_iter().for_each(step),
+            Self::Contradict(parents) => parents.iter_mut().for_each(step),
             Self::Negate(parent) | Self::Normalize(parent) => step(parent),
             Self::Fold { parent, definitions } => [parent].into_iter().chain(definitions).for_each(step),
             Self::Skolemize { parent, witnesses: terms } | Self::Clausify { parent, variables: terms } => {

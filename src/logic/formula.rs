@@ -27,6 +27,17 @@ impl Terms {
         self.junction(quantifier, &args)
     }
 
+    /// A copy whose variables, bound ones too, are numbered from `used` on. That is moved past them.
+    pub fn with_new_variables(&mut self, formula: Term, used: &mut u32) -> Term {
+        let mut copies = TermMap::new();
+        let copy = self.replace(formula, &mut TermMap::new(), &mut |_, part| {
+            let fresh = Term::variable(*used + copies.len() as u32);
+            part.is_variable().then(|| *copies.entry(part).or_insert(fresh))
+        });
+        *used += copies.len() as u32;
+        copy
+    }
+
     /// The variables and the body of a quantified formula.
     pub fn binder(&self, formula: Term) -> (&[Term], Term) {
         let (body, variables) = self.args(formula).split_last().expect("a quantifier has a body");
@@ -133,6 +144,11 @@ impl FreeVariables {
             free.dedup();
         }
         self.0.entry(formula).or_insert(free.into()).clone()
+    }
+
+    /// The formula, for all values of its free variables.
+    pub fn closure(&mut self, terms: &mut Terms, formula: Term) -> Term {
+        terms.quantify(Symbol::FORALL, &self.of(terms, formula), formula)
     }
 
     pub fn occurs(&mut self, terms: &Terms, variable: Term, formula: Term) -> bool {

@@ -12,7 +12,7 @@ mod term;
 
 pub use answer::Answer;
 pub use clause::{Clause, Literal};
-pub use derivation::{Branch, Derivation, Graft, Inference, Premise, Rule, Step, StepId};
+pub use derivation::{Branch, Derivation, Graft, Inference, Law, Premise, Rule, Step, StepId};
 pub use formula::{FreeVariables, VariableSorts};
 pub use model::Model;
 pub use problem::{Datatype, Format, Problem, Role, Statement};

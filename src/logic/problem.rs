@@ -12,6 +12,7 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     Axiom,
     /// Assumed like an axiom, and taken as close to the goal.
@@ -20,6 +21,10 @@ pub enum Role {
     NegatedConjecture,
     /// To be proved. A problem has at most one.
     Conjecture,
+    /// Assumed like an axiom, unless [`Problem::doubt_lemmas`] is called.
+    Lemma,
+    /// A closed formula that may be used once it has been proved.
+    Obligation,
 }
 
 /// One named formula of the input. Its free variables are universal.
@@ -55,9 +60,34 @@ impl Problem {
     /// Makes the last statement, for all values of its free variables, the thing to prove.
     pub fn make_last_conjecture(&mut self) {
         if let Some(last) = self.statements.last_mut() {
-            let free = FreeVariables::default().of(&self.terms, last.formula);
-            (last.formula, last.role) = (self.terms.quantify(Symbol::FORALL, &free, last.formula), Role::Conjecture);
+            (last.formula, last.role) =
+                (FreeVariables::default().closure(&mut self.terms, last.formula), Role::Conjecture);
         }
+    }
+
+    /// Makes each lemma an obligation. If the problem has no other goal, it is that they all hold.
+    pub fn doubt_lemmas(&mut self) {
+        let (mut all, mut used, terms) = (Vec::new(), 0, &mut self.terms);
+        for lemma in self.statements.iter_mut().filter(|statement| statement.role == Role::Lemma) {
+            (lemma.formula, lemma.role) = (FreeVariables::default().closure(terms, lemma.formula), Role::Obligation);
+            all.push(terms.with_new_variables(lemma.formula, &mut used));
+        }
+        let is_goal = |statement: &Statement| matches!(statement.role, Role::Conjecture | Role::NegatedConjecture);
+        if let Some(last) = self.statements.last().filter(|_| !all.is_empty() && !self.statements.iter().any(is_goal)) {
+            let (formula, file) = (terms.junction(Symbol::AND, &all), last.file.clone());
+            self.statements.push(Statement {
+                name: "all_lemmas".into(),
+                role: Role::Conjecture,
+                formula,
+                variables: "".into(),
+                file,
+            });
+        }
+    }
+
+    /// None if the sort is not a datatype.
+    pub fn constructors(&self, sort: Sort) -> Option<&[Symbol]> {
+        self.datatypes.iter().find(|datatype| datatype.sort == sort).map(|datatype| &datatype.constructors[..])
     }
 
     pub fn has_conjecture(&self) -> bool {

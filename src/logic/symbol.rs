@@ -68,6 +68,7 @@ impl Symbol {
 
 /// Where a symbol comes from. Two symbols of different origins may share a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Origin {
     Connective,
     Equality,
@@ -86,6 +87,8 @@ pub enum Origin {
     Wildcard,
     Skolem,
     Definition,
+    /// Holds if its first argument is a proper part of its second, a value of a datatype.
+    Subterm,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -202,14 +202,26 @@ impl Terms {
 
     /// Copies a term of another bank into this one.
     pub fn import(&mut self, source: &Self, term: Term, done: &mut TermMap) -> Term {
+        self.import_renamed(source, term, done, &mut |symbol| symbol)
+    }
+
+    /// Copies a term of a bank that has other symbols.
+    pub fn import_renamed(
+        &mut self,
+        source: &Self,
+        term: Term,
+        done: &mut TermMap,
+        rename: &mut impl FnMut(Symbol) -> Symbol,
+    ) -> Term {
         if term.is_variable() {
             return term;
         }
         if let Some(&result) = done.get(&term) {
             return result;
         }
-        let args: Args = deep(|| source.args(term).iter().map(|&arg| self.import(source, arg, done)).collect());
-        let result = self.apply(source.head(term), &args);
+        let args: Args =
+            deep(|| source.args(term).iter().map(|&arg| self.import_renamed(source, arg, done, rename)).collect());
+        let result = self.apply(rename(source.head(term)), &args);
         done.insert(term, result);
         result
     }

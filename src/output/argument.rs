@@ -2,9 +2,10 @@
 //! lemmas. Clausification and equality axioms are folded into the citations.
 
 use super::chain;
+use crate::kernel::{Case, induction_cases};
 use crate::logic::{
-    Args, Derivation, Inference, Literal, Origin, Premise, Problem, Role, Rule, Signature, Statement, StepId, Symbol,
-    Term, TermMap, Terms,
+    Args, Derivation, Inference, Law, Literal, Origin, Premise, Problem, Role, Rule, Signature, Statement, StepId,
+    Symbol, Term, TermMap, Terms,
 };
 use hashbrown::{HashMap, HashSet};
 
@@ -16,6 +17,8 @@ pub(super) enum Citation {
     Definition(Symbol),
     /// An entry of [`Argument::lines`].
     Line(usize),
+    /// That the claim of the current part is false.
+    Supposition,
     Equality,
     Evaluation,
 }
@@ -34,18 +37,45 @@ pub(super) struct NewName<'a> {
     pub source: Option<&'a Statement>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Move {
+    #[default]
+    Inference,
+    Split,
+    DistinctObjects,
+    Law(Law),
+    /// The claim is supposed false, and the lines that follow refute that.
+    Claim,
+    /// On this variable.
+    Induction(Term),
+}
+
+/// What a line that begins a part of the argument is for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// In the induction at this line, the case where the variable has this pattern.
+    Case { induction: usize, variable: Term, pattern: Term, has_hypothesis: bool },
+    /// The problem's statement at this index.
+    Lemma(usize),
+    /// The claim of the whole argument.
+    Main,
+}
+
+#[derive(Default)]
 pub(super) struct Line {
     /// The names of the cases that it holds in.
     pub cases: Vec<Term>,
     /// None for a contradiction.
     pub claim: Option<Term>,
-    pub is_split: bool,
+    pub kind: Move,
+    pub purpose: Option<Purpose>,
     pub citations: Vec<Citation>,
     /// Equal terms, each but the first with what makes it equal to the one before.
     pub chain: Vec<(Term, Vec<Citation>)>,
 }
 
 pub(super) struct Argument<'a> {
+    pub problem: &'a Problem,
     pub signature: Signature,
     pub terms: Terms,
     /// The statements that are used, and their formulas.
@@ -60,31 +90,42 @@ struct Builder<'a> {
     /// By step.
     citations: Vec<Citation>,
     case_names: HashSet<Term>,
+    /// The statements that are proved along the way, by formula.
+    lemmas: HashMap<Term, usize>,
+    /// Whether the next line begins the refutation of the main claim, after other parts.
+    resumes_main: bool,
 }
 
 impl<'a> Argument<'a> {
     pub fn new(problem: &'a Problem, derivation: &'a Derivation) -> Self {
-        let argument = Self {
+        let mut argument = Self {
+            problem,
             signature: derivation.signature.clone(),
             terms: derivation.terms.clone(),
             given: Vec::new(),
             new_names: Vec::new(),
             lines: Vec::new(),
         };
-        let mut builder = Builder { argument, derivation, citations: Vec::new(), case_names: HashSet::new() };
+        let obligations =
+            problem.statements.iter().enumerate().filter(|(_, statement)| statement.role == Role::Obligation);
+        let lemmas = obligations
+            .map(|(index, lemma)| (argument.terms.import(&problem.terms, lemma.formula, &mut TermMap::new()), index))
+            .collect();
+        let mut builder = Builder {
+            argument,
+            derivation,
+            citations: Vec::new(),
+            case_names: HashSet::new(),
+            lemmas,
+            resumes_main: false,
+        };
         for step in &derivation.steps {
             let citation = builder.step(problem, step.formula, &step.rule);
             builder.citations.push(citation);
         }
         if builder.argument.lines.last().is_none_or(|line| line.claim.is_some() || !line.cases.is_empty()) {
             let citations = Vec::from_iter(builder.citations.last().copied());
-            builder.argument.lines.push(Line {
-                cases: Vec::new(),
-                claim: None,
-                is_split: false,
-                citations,
-                chain: Vec::new(),
-            });
+            builder.add(Line { citations, ..Line::default() });
         }
         builder.argument.abbreviate();
         builder.argument.drop_unmentioned_names();
@@ -186,15 +227,76 @@ impl<'a> Builder<'a> {
             }
             Rule::Clausify { parent, .. } => match self.citations[parent.index()] {
                 Citation::Given(given) if !self.restates(formula, given) => {
-                    self.line(formula, false, &[(*parent).into()])
+                    self.line(formula, Move::Inference, &[(*parent).into()])
                 }
+                Citation::Supposition => self.line(formula, Move::Inference, &[(*parent).into()]),
                 source => source,
             },
-            Rule::Distinct => self.line(formula, false, &[]),
+            Rule::Distinct => self.line(formula, Move::DistinctObjects, &[]),
+            Rule::Datatype(law) if self.argument.terms.as_clause(formula).is_some() => {
+                self.line(formula, Move::Law(*law), &[])
+            }
+            Rule::Datatype(law) => self.add(Line { claim: Some(formula), kind: Move::Law(*law), ..Line::default() }),
+            Rule::Suppose => {
+                self.claim(self.argument.terms.args(formula)[0], Move::Claim, Vec::new());
+                Citation::Supposition
+            }
+            Rule::Discharge { .. } => {
+                self.resumes_main = true;
+                self.argument
+                    .lines
+                    .iter()
+                    .rposition(|line| line.kind == Move::Claim)
+                    .map_or(Citation::Supposition, Citation::Line)
+            }
+            Rule::Induction { variable, cases } => self.induction(formula, *variable, cases),
+            Rule::Contradict(parents) => self.add(Line {
+                citations: parents.map(|parent| self.citations[parent.index()]).into(),
+                ..Line::default()
+            }),
             Rule::Evaluate => Citation::Evaluation,
             Rule::Infer { premises, .. } if premises.is_empty() => Citation::Equality,
-            Rule::Infer { inference, premises } => self.line(formula, *inference == Inference::Splitting, premises),
+            Rule::Infer { inference, premises } => self.line(
+                formula,
+                if *inference == Inference::Splitting { Move::Split } else { Move::Inference },
+                premises,
+            ),
         }
+    }
+
+    fn add(&mut self, mut line: Line) -> Citation {
+        if std::mem::take(&mut self.resumes_main) {
+            line.purpose = Some(Purpose::Main);
+        }
+        self.argument.lines.push(line);
+        Citation::Line(self.argument.lines.len() - 1)
+    }
+
+    fn claim(&mut self, claim: Term, kind: Move, citations: Vec<Citation>) -> Citation {
+        self.resumes_main = false;
+        self.add(Line {
+            claim: Some(claim),
+            kind,
+            purpose: self.lemmas.get(&claim).map(|&index| Purpose::Lemma(index)),
+            citations,
+            ..Line::default()
+        })
+    }
+
+    fn induction(&mut self, claim: Term, variable: Term, parents: &[StepId]) -> Citation {
+        let (Argument { problem, signature, terms, lines, .. }, citations) =
+            (&mut self.argument, Vec::from_iter(parents.iter().map(|parent| self.citations[parent.index()])));
+        let induction = lines.len();
+        for (Case { pattern, has_hypothesis, .. }, citation) in
+            induction_cases(problem, signature, terms, claim, variable).into_iter().flatten().zip(&citations)
+        {
+            if let Citation::Line(line) = *citation {
+                lines[line].purpose.get_or_insert(Purpose::Case { induction, variable, pattern, has_hypothesis });
+            }
+        }
+        let citation = self.claim(claim, Move::Induction(variable), citations);
+        self.resumes_main = true;
+        citation
     }
 
     fn explain_witnesses(&mut self, parent: StepId, witnesses: &[Term]) {
@@ -241,7 +343,7 @@ impl<'a> Builder<'a> {
         statement.role != Role::Conjecture && terms.size(formula) < 500 && atom_sizes(clause) == atom_sizes(formula)
     }
 
-    fn line(&mut self, formula: Term, is_split: bool, premises: &[Premise]) -> Citation {
+    fn line(&mut self, formula: Term, kind: Move, premises: &[Premise]) -> Citation {
         let (cases, literals) = self.without_cases(formula);
         let mut citations: Vec<Citation> =
             premises.iter().map(|premise| self.citations[premise.step.index()]).collect();
@@ -259,8 +361,7 @@ impl<'a> Builder<'a> {
             (_, 0) => Some(terms.not(condition)),
             _ => Some(terms.apply(Symbol::IMPLIES, &[condition, result])),
         };
-        self.argument.lines.push(Line { cases, claim, is_split, citations, chain });
-        Citation::Line(self.argument.lines.len() - 1)
+        self.add(Line { cases, claim, kind, purpose: None, citations, chain })
     }
 
     fn without_cases(&self, clause: Term) -> (Vec<Term>, Vec<Literal>) {

@@ -45,16 +45,17 @@ impl<'a> Names<'a> {
             .filter(|&symbol| signature[symbol].origin == Origin::Word)
             .map(|symbol| &*signature[symbol].name);
         let taken: HashSet<&str> = words.chain(signature.sorts().map(|sort| signature.sort_name(sort))).collect();
-        let mut counts = [0_usize; 3];
+        let mut counts = [0_usize; 4];
         let name = |symbol: Symbol| {
             let (info, mut fresh) = (&signature[symbol], |kind: usize| {
                 counts[kind] += 1;
-                format!("{}{}", ["sk", "def", "t"][kind], counts[kind])
+                format!("{}{}", ["sk", "def", "t", "part_of"][kind], counts[kind])
             });
             let mut name: Cow<str> = match info.origin {
-                Origin::Skolem | Origin::Definition if !used(symbol) => return "".into(),
+                Origin::Skolem | Origin::Definition | Origin::Subterm if !used(symbol) => return "".into(),
                 Origin::Skolem => fresh(0).into(),
                 Origin::Definition => fresh(1 + usize::from(info.is_function())).into(),
+                Origin::Subterm => fresh(3).into(),
                 Origin::Subsort => format!("is_{}", info.name).into(),
                 Origin::List => (&*info.name).into(),
                 _ => return (&*info.name).into(),

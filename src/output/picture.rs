@@ -1,6 +1,6 @@
 //! A proof as a graph: its tableau if it has one, and otherwise its argument.
 
-use super::argument::Citation;
+use super::argument::{Citation, Move};
 use super::formula::Printer;
 use super::prose::Prose;
 use crate::logic::Branch;
@@ -73,13 +73,16 @@ impl Picture {
             .for_each(|entry| picture.add(&format!("{}\n{}", entry.label, entry.text), true));
         // Long edges tangle a large picture and make its layout slow, so there the boxes name their sources.
         let (is_large, mut rows) = (prose.argument.lines.len() > MAX_FULLY_LINKED, vec![0; given.len()]);
+        let mut claim = None;
         for (number, line) in prose.argument.lines.iter().enumerate() {
+            claim = if line.kind == Move::Claim { Some(number) } else { claim };
             let entry = prose.line(number, line);
             picture
                 .add(&format!("{} {}\n{}", entry.label, entry.text, if is_large { &entry.reason } else { "" }), false);
             let sources = line.citations.iter().filter_map(|citation| match *citation {
                 Citation::Given(source) => Some(source),
                 Citation::Line(source) => Some(given.len() + source),
+                Citation::Supposition => claim.map(|source| given.len() + source),
                 _ => None,
             });
             let row = sources.clone().map(|source| rows[source] + 1).max().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! An argument in words. The same sentences serve plain text and LaTeX.
 
-use super::argument::{Argument, Citation, Line, Meaning};
+use super::argument::{Argument, Citation, Line, Meaning, Move, Purpose};
 use super::formula::{Printer, Style};
 use super::notation::escape;
 use crate::logic::{Role, Statement, Term};
@@ -36,6 +36,7 @@ impl Prose<'_> {
             Citation::Given(given) => self.words(&self.argument.given[given].0.name),
             Citation::Definition(symbol) => format!("the meaning of {}", self.words(self.printer.names.plain(symbol))),
             Citation::Line(line) => (line + 1).to_string(),
+            Citation::Supposition => "the supposition".into(),
             Citation::Equality => "logic".into(),
             Citation::Evaluation => "evaluation".into(),
         };
@@ -53,26 +54,59 @@ impl Prose<'_> {
 
     pub fn line(&self, number: usize, line: &Line) -> Entry {
         let cases = Vec::from_iter(line.cases.iter().map(|&case| self.math(case, None))).join(" and ");
-        let claim = line
-            .claim
-            .map(|claim| format!("{}{}", if line.is_split { "There are cases: " } else { "" }, self.math(claim, None)));
+        let claim = line.claim.map(|claim| {
+            format!("{}{}", if line.kind == Move::Split { "There are cases: " } else { "" }, self.math(claim, None))
+        });
         let text = match (claim, cases.is_empty()) {
             (Some(claim), true) => claim,
             (Some(claim), false) => format!("In case {cases}: {claim}"),
             (None, true) => "Contradiction".into(),
             (None, false) => format!("Case {cases} is impossible"),
         };
-        let reason = if line.citations.is_empty() {
-            "as distinct objects".into()
-        } else {
-            format!("by {}", self.cite(&line.citations))
+        let reason = match line.kind {
+            Move::DistinctObjects => "as distinct objects".into(),
+            Move::Law(law) => format!("as constructors are {}", law.name()),
+            Move::Claim => "to be shown; suppose that it is false".into(),
+            Move::Induction(variable) => {
+                format!("by induction on {}, with the cases {}", self.math(variable, None), self.cite(&line.citations))
+            }
+            Move::Inference | Move::Split => format!("by {}", self.cite(&line.citations)),
         };
         let chain = line.chain.iter().map(|(term, citations)| (self.math(*term, None), self.cite(citations))).collect();
         Entry { label: format!("{}.", number + 1), text, reason, chain }
     }
 
+    /// None unless the line begins a part of the argument.
+    fn heading(&self, line: &Line) -> Option<String> {
+        Some(match (line.purpose, line.kind) {
+            (Some(Purpose::Case { induction, variable, pattern, has_hypothesis }), _) => format!(
+                "{} {} = {} of the induction at {}",
+                if has_hypothesis { "Step case" } else { "Base case" },
+                self.math(variable, None),
+                self.math(pattern, None),
+                induction + 1
+            ),
+            (Some(Purpose::Lemma(index)), _) => {
+                format!("Lemma {}", self.words(&self.argument.problem.statements[index].name))
+            }
+            (Some(Purpose::Main), _) => self.main_heading(),
+            (None, Move::Claim) => "Lemma".into(),
+            (None, Move::Induction(_)) => "Induction".into(),
+            _ => return None,
+        })
+    }
+
+    fn main_heading(&self) -> String {
+        if self.argument.conjecture().is_some() {
+            "Suppose that the claim is false. Then"
+        } else {
+            "These contradict each other"
+        }
+        .into()
+    }
+
     /// Each section's heading and entries. Empty ones are left out.
-    pub fn sections(&self) -> Vec<(&'static str, Vec<Entry>)> {
+    pub fn sections(&self) -> Vec<(String, Vec<Entry>)> {
         let argument = self.argument;
         let assumptions = argument.given.iter().copied().filter(|(statement, _)| statement.role != Role::Conjecture);
         let new_names = argument.new_names.iter().map(|new| {
@@ -90,20 +124,17 @@ impl Prose<'_> {
                 chain: Vec::new(),
             }
         });
-        let steps = if argument.conjecture().is_some() {
-            "Suppose that the claim is false. Then"
-        } else {
-            "These contradict each other"
-        };
         let mut sections = vec![
-            ("Claim", argument.conjecture().into_iter().map(|conjecture| self.statement(conjecture)).collect()),
-            ("Assumptions used", assumptions.map(|assumption| self.statement(assumption)).collect()),
-            ("New names", new_names.collect()),
-            (
-                steps,
-                argument.lines.iter().enumerate().map(|(number, line)| self.line(number, line)).collect::<Vec<_>>(),
-            ),
+            ("Claim".into(), argument.conjecture().into_iter().map(|conjecture| self.statement(conjecture)).collect()),
+            ("Assumptions used".into(), assumptions.map(|assumption| self.statement(assumption)).collect()),
+            ("New names".into(), new_names.collect()),
         ];
+        let mut part = (self.main_heading(), Vec::new());
+        for (number, line) in argument.lines.iter().enumerate() {
+            sections.extend(self.heading(line).map(|heading| std::mem::replace(&mut part, (heading, Vec::new()))));
+            part.1.push(self.line(number, line));
+        }
+        sections.push(part);
         sections.retain(|section| !section.1.is_empty());
         sections
     }

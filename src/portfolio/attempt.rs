@@ -52,7 +52,7 @@ impl Workshop {
         if let Some(program) = Program::new(&self.problem, crate::output::written_term) {
             return Ok(Box::new(program));
         }
-        let (problem, set) = (&*self.problem, self.prepare(strategy));
+        let set = self.prepare(strategy);
         if let Some(refutation) = set.refutation() {
             return Err(Progress::Refuted(refutation).into());
         }
@@ -62,7 +62,6 @@ impl Workshop {
             EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, horizon)),
             EngineKind::Saturation => Box::new(Saturation::new((*set).clone(), &strategy.saturation, horizon)),
             EngineKind::Model if strategy.model.instantiate => Box::new(Herbrand::new((*set).clone())),
-            EngineKind::Model if !problem.datatypes.is_empty() => return Err(gives_up()),
             EngineKind::Model => Box::new(ModelFinder::new(set.clone(), &strategy.model).ok_or_else(gives_up)?),
         })
     }

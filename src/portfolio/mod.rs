@@ -3,6 +3,7 @@
 mod answers;
 mod attempt;
 mod delta;
+mod goals;
 mod limits;
 mod prover;
 mod race;
@@ -14,6 +15,7 @@ pub use answers::find_answers;
 #[doc(hidden)]
 pub use attempt::Workshop;
 pub use limits::{Interrupt, Limits, Stop};
+use prover::Watch;
 pub use prover::{Outcome, Prover, Share, Status};
 pub use schedule::{ProblemClass, named_strategies};
 pub use strategy::{EngineKind, Strategy, StrategyError};

@@ -2,7 +2,7 @@
 
 use super::race::{Race, lock};
 use super::turns::Turns;
-use super::{EngineKind, Limits, ProblemClass, Stop, Strategy, WORK_PER_SECOND, Workshop, schedule};
+use super::{EngineKind, Limits, ProblemClass, Stop, Strategy, WORK_PER_SECOND, Workshop, goals, schedule};
 use crate::kernel::Evidence;
 use crate::logic::Problem;
 use crate::search::Counters;
@@ -48,6 +48,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     pub status: Status,
     pub evidence: Option<Evidence>,
@@ -63,7 +64,24 @@ pub struct Outcome {
     pub written: String,
     /// The cause and place of a [`Status::InputError`].
     pub error: Option<String>,
+    /// The name and status of each [obligation](crate::logic::Role::Obligation), in order.
+    pub lemmas: Vec<(String, Status)>,
 }
+
+impl Outcome {
+    /// With no evidence and no counts.
+    pub fn new(status: Status) -> Self {
+        let (evidence, strategy, counters, search_time, check_time, bugs, written, error, lemmas) = Default::default();
+        Self { status, evidence, strategy, counters, search_time, check_time, bugs, written, error, lemmas }
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.counters.iter().find(|counter| counter.0 == "work").map_or(0, |counter| counter.1)
+    }
+}
+
+/// Is called now and then, with a way to get the counts so far.
+pub(super) type Watch<'a> = dyn FnMut(&dyn Fn() -> Counters) + 'a;
 
 /// One of several equal parts, written `2/8`. The default is the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +147,14 @@ impl Prover {
         started: Instant,
         mut watch: impl FnMut(&dyn Fn() -> Counters),
     ) -> Outcome {
+        if goals::has_several(problem) {
+            goals::prove(self, problem, started, &mut watch)
+        } else {
+            self.race_strategies(problem, started, &mut watch)
+        }
+    }
+
+    pub(super) fn race_strategies(&self, problem: &Arc<Problem>, started: Instant, watch: &mut Watch) -> Outcome {
         let search_started = Instant::now();
         let threads = self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let threads = if self.strategies.is_empty() { threads } else { threads.min(self.strategies.len()) };
@@ -176,6 +202,7 @@ impl Prover {
             bugs,
             written,
             error,
+            lemmas: Vec::new(),
         }
     }
 

@@ -1,10 +1,12 @@
 //! From a problem's formulas to simplified clauses, with a derivation of each.
 
 mod clausify;
+mod datatypes;
 mod definitions;
 mod elimination;
 mod equality;
 mod flatten;
+mod induction;
 mod naming;
 mod normal_form;
 mod selection;
@@ -13,7 +15,9 @@ mod skolem;
 mod store;
 mod unfold;
 
+pub use datatypes::FirstOrder;
 pub use equality::{Equality, axiomatize_equality};
+pub use induction::Planner;
 pub use selection::Relevance;
 pub(crate) use skolem::skolemize;
 pub(crate) use store::renumber;

@@ -27,7 +27,7 @@ impl Relevance {
                 }
             });
             symbols.push(own.into());
-            goals.extend((statement.role != Role::Axiom).then_some(number));
+            goals.extend((!matches!(statement.role, Role::Axiom | Role::Lemma)).then_some(number));
         }
         let rarest =
             |own: &[u32]| own.iter().map(|&symbol| statements[symbol as usize].len() as u32).min().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! JSON back to evidence for the kernel. Nothing in the file is trusted.
 
-use super::schema::{Document, FORMAT, Header, SavedRule, SavedSymbol, SavedTerm, VERSION};
+use super::schema::{Document, FORMAT, Header, KINDS, SavedRule, SavedSymbol, SavedTerm, VERSIONS};
 use crate::kernel::{self, Evidence};
 use crate::logic::{
     Derivation, Inference, Model, Origin, Premise, Problem, Rule, Signature, Sort, StepId, Symbol, Term,
@@ -25,10 +25,13 @@ pub fn verify(problem: &Problem, json: &str) -> Result<Evidence, Refusal> {
     let (json, unreadable) =
         (json.trim_start_matches('\u{FEFF}'), |error: serde_json::Error| Refusal::Unreadable(error.to_string()));
     let header: Header = serde_json::from_str(json).map_err(unreadable)?;
-    if header.format != FORMAT || header.version != VERSION {
+    if header.format != FORMAT || !VERSIONS.contains(&header.version) {
         return Err(Refusal::Unreadable(format!(
-            "expected `{FORMAT}` version {VERSION}, but found `{}` version {}",
-            header.format, header.version
+            "expected `{FORMAT}` version {} to {}, but found `{}` version {}",
+            VERSIONS[0],
+            VERSIONS[VERSIONS.len() - 1],
+            header.format,
+            header.version
         )));
     }
     let document: Document = serde_json::from_str(json).map_err(unreadable)?;
@@ -88,15 +91,20 @@ fn derivation(
     for saved in &document.symbols {
         let signature = &mut derivation.signature;
         let args = || saved.args.iter().map(|name| sort(&problem.signature, name)).collect::<Result<_, _>>();
-        symbols.push(match (known.get(saved), &*saved.kind, saved.name.parse::<i64>()) {
-            (Some(&symbol), ..) => symbol,
-            (_, "skolem", _) => signature.introduce(args()?, sort(&problem.signature, &saved.result)?, Origin::Skolem),
-            (_, "definition", _) => {
-                signature.introduce(args()?, sort(&problem.signature, &saved.result)?, Origin::Definition)
-            }
-            (_, "word", Ok(number)) => signature.introduce_number(number),
-            _ => return Err(unknown(saved)),
-        });
+        symbols.push(
+            match (
+                known.get(saved),
+                KINDS.iter().find(|kind| kind.1 == saved.kind).map(|kind| kind.0),
+                saved.name.parse::<i64>(),
+            ) {
+                (Some(&symbol), ..) => symbol,
+                (_, Some(origin @ (Origin::Skolem | Origin::Definition | Origin::Subterm)), _) => {
+                    signature.introduce(args()?, sort(&problem.signature, &saved.result)?, origin)
+                }
+                (_, Some(Origin::Word), Ok(number)) => signature.introduce_number(number),
+                _ => return Err(unknown(saved)),
+            },
+        );
     }
     let entries = |terms: &[Term], numbers: &[usize]| {
         numbers.iter().map(|&number| entry(terms, number)).collect::<Result<Box<[Term]>, _>>()
@@ -134,6 +142,16 @@ fn derivation(
             }
             SavedRule::Distinct => Rule::Distinct,
             SavedRule::Evaluate => Rule::Evaluate,
+            SavedRule::Datatype { law } => Rule::Datatype(*law),
+            SavedRule::Induction { variable, cases } => Rule::Induction {
+                variable: entry(&terms, *variable)?,
+                cases: cases.iter().copied().map(StepId).collect(),
+            },
+            SavedRule::Suppose => Rule::Suppose,
+            SavedRule::Discharge { supposition, contradiction } => {
+                Rule::Discharge { supposition: StepId(*supposition), contradiction: StepId(*contradiction) }
+            }
+            SavedRule::Contradict { parents } => Rule::Contradict(parents.map(StepId)),
             SavedRule::Infer { inference, premises } => {
                 let premise = |(step, values): &(u32, Vec<usize>)| {
                     Ok(Premise { step: StepId(*step), values: entries(&terms, values)? })

@@ -1,10 +1,11 @@
 //! The stored form. Users keep these files, so nothing here changes without a new version and a migration.
 
-use crate::logic::{Origin, Signature, Symbol};
+use crate::logic::{Law, Origin, Signature, Symbol};
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: &str = "mep-evidence";
-pub(super) const VERSION: u32 = 1;
+/// Version 2 adds the rules from `Datatype` on. A file without them is written as version 1.
+pub(super) const VERSIONS: [u32; 2] = [1, 2];
 
 #[derive(Deserialize)]
 pub(super) struct Header {
@@ -64,9 +65,14 @@ pub(super) enum SavedRule {
     Distinct,
     Evaluate,
     Infer { inference: String, premises: Vec<(u32, Vec<usize>)> },
+    Datatype { law: Law },
+    Induction { variable: usize, cases: Vec<u32> },
+    Suppose,
+    Discharge { supposition: u32, contradiction: u32 },
+    Contradict { parents: [u32; 2] },
 }
 
-pub(super) const KINDS: [(Origin, &str); 11] = [
+pub(super) const KINDS: [(Origin, &str); 12] = [
     (Origin::Connective, "connective"),
     (Origin::Equality, "equality"),
     (Origin::Word, "word"),
@@ -78,6 +84,7 @@ pub(super) const KINDS: [(Origin, &str); 11] = [
     (Origin::Wildcard, "wildcard"),
     (Origin::Skolem, "skolem"),
     (Origin::Definition, "definition"),
+    (Origin::Subterm, "subterm"),
 ];
 
 impl SavedSymbol {

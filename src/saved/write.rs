@@ -1,6 +1,6 @@
 //! Evidence to JSON. Terms are listed once each, so the file is linear in the shared proof.
 
-use super::schema::{Document, FORMAT, SavedRule, SavedStep, SavedSymbol, SavedTerm, VERSION};
+use super::schema::{Document, FORMAT, SavedRule, SavedStep, SavedSymbol, SavedTerm, VERSIONS};
 use crate::logic::{Derivation, Model, Problem, Rule, Symbol, Term, deep};
 use hashbrown::HashMap;
 use std::io::{Result, Write};
@@ -8,7 +8,7 @@ use std::io::{Result, Write};
 fn document(symbols: Vec<SavedSymbol>) -> Document {
     Document {
         format: FORMAT.into(),
-        version: VERSION,
+        version: VERSIONS[0],
         symbols,
         terms: Vec::new(),
         steps: Vec::new(),
@@ -56,7 +56,20 @@ pub(crate) fn write_proof(out: &mut dyn Write, problem: &Problem, derivation: &D
                 let premises = premises.iter().map(|premise| (premise.step.0, writer.terms(&premise.values))).collect();
                 SavedRule::Infer { inference: step.rule.name().into(), premises }
             }
+            Rule::Datatype(law) => SavedRule::Datatype { law: *law },
+            Rule::Induction { variable, cases } => SavedRule::Induction {
+                variable: writer.term(*variable),
+                cases: cases.iter().map(|case| case.0).collect(),
+            },
+            Rule::Suppose => SavedRule::Suppose,
+            Rule::Discharge { supposition, contradiction } => {
+                SavedRule::Discharge { supposition: supposition.0, contradiction: contradiction.0 }
+            }
+            Rule::Contradict(parents) => SavedRule::Contradict { parents: parents.map(|parent| parent.0) },
         };
+        if matches!(step.rule, Rule::Datatype(_) | Rule::Induction { .. } | Rule::Suppose | Rule::Contradict(_)) {
+            writer.document.version = VERSIONS[1];
+        }
         let formula = writer.term(step.formula);
         writer.document.steps.push(SavedStep { formula, rule });
     }

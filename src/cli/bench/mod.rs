@@ -147,7 +147,8 @@ impl Bench {
         let status = printed.strip_prefix("% SZS status ").and_then(|rest| rest.split(' ').next()).unwrap_or("Crash");
         // A signal for this process reaches its children too, and what they then say is no result.
         if status == "User"
-            || status == "Timeout" && (elapsed < self.settings.limits.time_limit || self.settings.limits.time_limit.is_zero())
+            || status == "Timeout"
+                && (elapsed < self.settings.limits.time_limit || self.settings.limits.time_limit.is_zero())
         {
             return Err(Error::other("interrupted; run the same command again to go on"));
         }

@@ -42,16 +42,7 @@ pub(super) fn race(command: &Prove, run: &Run, problem: &Problem) -> Result<Outc
         }
     };
     let status = evidence.as_ref().map_or(Status::Undecided(stop), |evidence| Status::of(evidence, problem));
-    let (strategy, counters, bugs, written, error, check_time) = Default::default();
-    Ok(Outcome {
-        status,
-        evidence,
-        strategy,
-        counters,
-        search_time: run.started.elapsed(),
-        check_time,
-        bugs,
-        written,
-        error,
-    })
+    let mut outcome = Outcome::new(status);
+    (outcome.evidence, outcome.search_time) = (evidence, run.started.elapsed());
+    Ok(outcome)
 }

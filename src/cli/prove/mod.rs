@@ -62,8 +62,8 @@ impl Prove {
                 );
             }
         };
-        // A program is one search, which cannot be shared out.
-        let outcome = if self.slurm.slurm.is_some() && problem.program.is_none() {
+        // A program is one search, and each lemma waits for the last, so neither is shared out.
+        let outcome = if self.slurm.slurm.is_some() && problem.program.is_none() && !self.source.lemmas {
             cluster::race(&self, &run, &problem)
         } else {
             Ok(run.search(&problem))

@@ -57,6 +57,9 @@ impl Report {
         outcome.bugs.iter().for_each(|bug| complain(format_args!("warning: please report this bug in mep: {bug}")));
         status?;
         let mut out = BufWriter::new(std::io::stdout().lock());
+        for (name, status) in &outcome.lemmas {
+            writeln!(out, "% lemma {}: {status}", name.replace(char::is_control, "_"))?;
+        }
         write!(
             out,
             "{}{}",

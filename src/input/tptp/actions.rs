@@ -90,9 +90,8 @@ impl<'text, 'b> Actions<'text, 'b> {
         (span, mut formula): (Span, Term),
     ) -> Result<Item<'text>, Flaw> {
         let role = match role.1 {
-            "axiom" | "definition" | "assumption" | "lemma" | "theorem" | "corollary" | "plain" | "unknown" => {
-                Role::Axiom
-            }
+            "axiom" | "definition" | "assumption" | "theorem" | "corollary" | "plain" | "unknown" => Role::Axiom,
+            "lemma" => Role::Lemma,
             "hypothesis" => Role::Hypothesis,
             "negated_conjecture" => Role::NegatedConjecture,
             "conjecture" | "question" => Role::Conjecture,
@@ -108,8 +107,7 @@ impl<'text, 'b> Actions<'text, 'b> {
                 );
             }
             if role == Role::Conjecture {
-                let free = FreeVariables::default().of(terms, formula);
-                formula = terms.quantify(Symbol::FORALL, &free, formula);
+                formula = FreeVariables::default().closure(terms, formula);
             }
         }
         Ok(Item::Formula(name, role, formula, self.variable_names.join(",").into()))
@@ -131,11 +129,14 @@ impl<'text, 'b> Actions<'text, 'b> {
         match (args, subrole) {
             (None, None) => self.sorts.declare_subsort(&symbol, &result),
             (Some(args), None | Some("datatype")) if args.is_empty() && result.1 == "$tType" => {
-                self.sorts.declare_sort(&mut self.builder.problem, &symbol.1, subrole.is_some());
-                Ok(())
+                self.sorts.declare_sort(&mut self.builder.problem, &symbol, subrole.is_some())
             }
             (Some(args), None) => self.sorts.declare_symbol(self.builder, &symbol, &args, &result).map(drop),
             (Some(args), Some("datatype_constructor")) => {
+                args.iter()
+                    .chain([&result])
+                    .filter(|sort| sort.1 != "$o")
+                    .try_for_each(|sort| self.sorts.refuse_subsort(sort))?;
                 let constructor = self.sorts.declare_symbol(self.builder, &symbol, &args, &result)?;
                 let problem = &mut self.builder.problem;
                 let sort = problem.signature[constructor].result;

@@ -13,9 +13,9 @@ lalrpop_util::lalrpop_mod!(
 use super::builder::Builder;
 use super::error::Flaw;
 use super::{Fault, InputError, Source};
-use crate::logic::{Role, Statement};
+use crate::logic::{Problem, Role, Statement};
 use actions::{Actions, Include, Item, Name};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use lexer::Token;
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,33 @@ pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), InputEr
         bytes_read: source.text.len() as u64,
         has_conjecture: false,
     };
-    reader.file(source)
+    reader.file(source)?;
+    refuse_empty_datatypes(&builder.problem, source)
+}
+
+/// A sort must have a value, or anything would follow.
+fn refuse_empty_datatypes(problem: &Problem, source: &Source) -> Result<(), InputError> {
+    let mut empty: HashSet<_> = problem.datatypes.iter().map(|datatype| datatype.sort).collect();
+    loop {
+        let before = empty.len();
+        for datatype in &problem.datatypes {
+            if datatype
+                .constructors
+                .iter()
+                .any(|&constructor| !problem.signature[constructor].args.iter().any(|sort| empty.contains(sort)))
+            {
+                empty.remove(&datatype.sort);
+            }
+        }
+        let Some(&sort) = empty.iter().min() else { return Ok(()) };
+        if empty.len() == before {
+            let name = problem.signature.sort_name(sort);
+            return Err(Fault::TypeError.plain(format_args!(
+                "{}: the constructors of the datatype `{name}` build no finite value",
+                source.name
+            )));
+        }
+    }
 }
 
 struct Reader<'a> {

@@ -124,17 +124,27 @@ impl Sorts {
         problem.terms.quantify(quantifier, variables, body)
     }
 
-    pub fn declare_sort(&mut self, problem: &mut Problem, name: &str, is_datatype: bool) {
-        let declared = *self.by_name.entry(name.into()).or_insert_with(|| {
-            self.types.push(TypeInfo { name: name.into(), parent: None, meaning: None });
+    pub fn declare_sort(&mut self, problem: &mut Problem, name: &Name, is_datatype: bool) -> Result<(), Flaw> {
+        let declared = *self.by_name.entry((*name.1).into()).or_insert_with(|| {
+            self.types.push(TypeInfo { name: (*name.1).into(), parent: None, meaning: None });
             Type(self.types.len() - 1)
         });
         if is_datatype {
+            self.refuse_subsort(name)?;
             let sort = self.root(problem, declared);
             if problem.datatypes.iter().all(|datatype| datatype.sort != sort) {
                 problem.datatypes.push(Datatype { sort, constructors: Vec::new() });
             }
         }
+        Ok(())
+    }
+
+    pub fn refuse_subsort(&self, sort: &Name) -> Result<(), Flaw> {
+        let refusal = || {
+            Fault::Inappropriate
+                .at(sort.0.clone(), format!("`{}` is a subsort, which a datatype cannot be or hold", sort.1))
+        };
+        self.types[self.find(sort)?.0].parent.map_or(Ok(()), |_| Err(refusal()))
     }
 
     pub fn declare_subsort(&mut self, sub: &Name, sup: &Name) -> Result<(), Flaw> {

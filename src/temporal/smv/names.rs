@@ -172,7 +172,9 @@ impl<'a> Reader<'a> {
             .collect();
         for scope in 0..self.instances.len() {
             for (name, index) in self.instances[scope].names.clone() {
-                self.read_slot(name, index)?;
+                if matches!(self.slots[index], Slot::Unread { is_parameter: false, .. }) {
+ self.read_slot(name, index)?;
+}
                 if let Slot::Definition(Entity::Value(expression)) = self.slots[index]
                     && !self.vocabulary.expressions.has(expression, Features::SET | Features::TEMPORAL)
                 {

@@ -67,7 +67,8 @@ impl<'a> System<'a> {
         initial: Bdd,
         relation: Relation,
     ) -> Self {
-        let (inputs, stored): (Vec<Variable>, Vec<Variable>) = variables.partition(|&&variable| space.vocabulary[variable].is_input);
+        let (inputs, stored): (Vec<Variable>, Vec<Variable>) =
+            variables.partition(|&&variable| space.vocabulary[variable].is_input);
         let [forward, backward] =
             [Time::Now, Time::Next].map(|time| relation.schedule(space, &occurrences(&stored, &inputs, time)));
         Self { space, stored, inputs, initial, relation, forward, backward }
