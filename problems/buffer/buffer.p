@@ -102,16 +102,22 @@ tff(b_steps, axiom,
 
 % The relation R+ between the states.
 tff(related, type, related: (state_a * state_b) > $o).
-tff(r_plus, axiom, ! [Z: state_a, W: state_b] : (related(Z,W) <=> ? [Q1: value, Q2: value, B1: value, B2: value] : (
-    (Z = a(empty,Q1,Q2) & W = b(b_empty,B1,B2,tick,tick,tick,tick))
-  | (Z = a(one,Q1,Q2)   & W = b(b_one,B1,B2,datum(Q1),tick,tick,tick))
-  | (Z = a(one,Q1,Q2)   & W = b(b_one,Q1,B2,tick,tick,tick,tick))
-  | (Z = a(two,Q1,Q2)   & W = b(b_two,Q1,B2,tick,datum(Q2),tick,tick))
-  | (Z = a(two,Q1,Q2)   & W = b(b_two,Q1,Q2,tick,tick,tick,tick))
-  | (Z = a(wait1,Q1,Q2) & W = b(b_wait,Q1,B2,req,tick,tick,tick))
-  | (Z = a(wait2,Q1,Q2) & W = b(b_wait,B1,B2,tick,tick,datum(Q1),tick))
-  | (Z = a(wait3,Q1,Q2) & W = b(b_trans,Q1,Q2,req,req,tick,tick))
-  | (Z = a(wait4,Q1,Q2) & W = b(b_trans,B1,B2,tick,tick,datum(Q1),datum(Q2)))))).
+tff(r_plus, axiom,
+  ! [Q1: value, Q2: value, P: phase, B1: value, B2: value, X1: message, X2: message, Y1: message, Y2: message] : (
+    (related(a(empty,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_empty & X1 = tick & X2 = tick & Y1 = tick & Y2 = tick))
+  & (related(a(one,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_one & (X1 = datum(Q1) | (X1 = tick & B1 = Q1)) & X2 = tick & Y1 = tick & Y2 = tick))
+  & (related(a(two,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_two & B1 = Q1 & (X2 = datum(Q2) | (X2 = tick & B2 = Q2)) & X1 = tick & Y1 = tick & Y2 = tick))
+  & (related(a(wait1,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_wait & X1 = req & B1 = Q1 & X2 = tick & Y1 = tick & Y2 = tick))
+  & (related(a(wait2,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_wait & Y1 = datum(Q1) & X1 = tick & X2 = tick & Y2 = tick))
+  & (related(a(wait3,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_trans & X1 = req & X2 = req & B1 = Q1 & B2 = Q2 & Y1 = tick & Y2 = tick))
+  & (related(a(wait4,Q1,Q2), b(P,B1,B2,X1,X2,Y1,Y2)) <=>
+      (P = b_trans & Y1 = datum(Q1) & Y2 = datum(Q2) & X1 = tick & X2 = tick)))).
 
 % Runs and traces.
 tff(run_a, type, run_a: (state_a * stream * stream * state_a) > $o).

@@ -98,7 +98,7 @@ impl Congruence {
     }
 
     fn member(&self, term: Term) -> Option<&Member> {
-        self.places[slot(term)].checked_sub(1).map(|place| &self.members[place as usize].1)
+        self.places.get(slot(term))?.checked_sub(1).map(|place| &self.members[place as usize].1)
     }
 
     fn member_mut(&mut self, term: Term) -> &mut Member {
@@ -110,7 +110,7 @@ impl Congruence {
         &mut self.members[self.places[slot(term)] as usize - 1].1
     }
 
-    fn root(&self, term: Term) -> Term {
+    pub fn root(&self, term: Term) -> Term {
         self.member(term).map_or(term, |member| member.root)
     }
 

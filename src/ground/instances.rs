@@ -181,6 +181,21 @@ impl Instances {
         )
     }
 
+    /// In the order in which they came.
+    pub fn atoms(&self) -> &[Term] {
+        &self.atoms
+    }
+
+    /// For one of the [`atoms`](Self::atoms).
+    pub fn is_true(&self, atom: Term) -> bool {
+        self.variables[atom.index()].is_some_and(|variable| self.holds(variable))
+    }
+
+    /// A term that stands for all that are equal to this one in the model, once that needs no solving.
+    pub fn class(&self, term: Term) -> Term {
+        self.congruence.as_ref().map_or(term, |congruence| congruence.root(term))
+    }
+
     pub fn true_atoms(&self) -> impl Iterator<Item = Term> {
         self.atoms.iter().zip(&self.model).filter(|&(_, &holds)| holds).map(|(&atom, _)| atom)
     }

@@ -1,13 +1,17 @@
 //! What runs on a SAT solver.
 
+mod classes;
 mod congruence;
 mod herbrand;
 mod instances;
+mod matching;
 mod model;
 mod refutation;
 mod solver;
+mod triggers;
 
 pub use herbrand::Herbrand;
 pub use instances::{Grounding, Instances};
+pub use matching::Matching;
 pub use model::{ModelFinder, ModelOptions};
 pub use solver::{Lit, Solver};

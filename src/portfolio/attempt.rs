@@ -2,7 +2,7 @@
 
 use super::delta::Delta;
 use super::{EngineKind, Strategy};
-use crate::ground::{Herbrand, ModelFinder};
+use crate::ground::{Herbrand, Matching, ModelFinder};
 use crate::kernel::{self, Evidence};
 use crate::logic::Problem;
 use crate::prepare::{Preparation, Relevance, prepare};
@@ -61,6 +61,7 @@ impl Workshop {
             EngineKind::Tableau => Box::new(Tableau::new((*set).clone(), &strategy.tableau, &strategy.grounding)),
             EngineKind::Delta => Box::new(Delta::new(set.clone(), strategy, horizon)),
             EngineKind::Saturation => Box::new(Saturation::new((*set).clone(), &strategy.saturation, horizon)),
+            EngineKind::Matching => Box::new(Matching::new((*set).clone())),
             EngineKind::Model if strategy.model.instantiate => Box::new(Herbrand::new((*set).clone())),
             EngineKind::Model => Box::new(ModelFinder::new(set.clone(), &strategy.model).ok_or_else(gives_up)?),
         })

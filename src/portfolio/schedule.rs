@@ -9,11 +9,12 @@ use crate::logic::{Problem, Symbol};
 const TABLE: &str = include_str!("schedule.txt");
 
 /// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
-const COMPLETE: [(&str, &str); 4] = [
+const COMPLETE: [(&str, &str); 5] = [
     ("setheo", "tableau:"),
     ("delta", "delta:shallow=20"),
     ("superposition", "saturation:oldest=12,light=8,shallow=2"),
     ("finite-models", "model:"),
+    ("e-matching", "matching:naming=2,miniscope=false,eliminate=predicates"),
 ];
 const WORK_PER_STATEMENT: u64 = 2_000;
 const COMPLETE_SLICE: u64 = 2_000_000;

@@ -8,6 +8,7 @@ use crate::tableau::TableauOptions;
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum EngineKind {
     /// The connection tableau, with its SAT grounding
     Tableau,
@@ -17,13 +18,15 @@ pub enum EngineKind {
     Saturation,
     /// The finite model finder
     Model,
+    /// Instantiation by E-matching, over a SAT solver
+    Matching,
 }
 
 impl EngineKind {
-    pub const ALL: [Self; 4] = [Self::Tableau, Self::Delta, Self::Saturation, Self::Model];
+    pub const ALL: [Self; 5] = [Self::Tableau, Self::Delta, Self::Saturation, Self::Model, Self::Matching];
 
     pub fn name(self) -> &'static str {
-        ["tableau", "delta", "saturation", "model"][self as usize]
+        ["tableau", "delta", "saturation", "model", "matching"][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -40,6 +43,7 @@ impl EngineKind {
                 &["units", "split", "components"],
             ),
             Self::Saturation => (SaturationOptions::describe(), &[]),
+            Self::Matching => (Vec::new(), &["solve"]),
             Self::Model => (ModelOptions::describe(), &["sine", "sine_depth", "unfold", "eliminate", "flatten"]),
         };
         Preparation::describe().into_iter().chain(own).filter(|option| !fixed.contains(&option.name)).collect()
@@ -99,6 +103,8 @@ impl Strategy {
         if engine == EngineKind::Model {
             (preparation.unfold, preparation.eliminate) = (Unfolding::None, Elimination::None);
         }
+        // A solved equation would become part of a pattern, which then no term matches.
+        preparation.solve = engine != EngineKind::Matching;
         let mut saturation = SaturationOptions::default();
         if engine == EngineKind::Delta {
             (saturation.units, saturation.split) = (true, Split::Never);

@@ -9,12 +9,23 @@ use crate::search::add_counters;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// What a goal's race assumes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Laws {
-    /// That constructors are distinct and injective. The other laws give many clauses, and are seldom needed.
-    Basic,
-    All,
+pub enum Method {
+    /// E-matching alone, which evaluates the goal by the definitions and splits it by constructors.
+    Simplification,
+    /// The schedule, told that constructors are distinct and injective. The other laws slow it, and are seldom needed.
+    BasicLaws,
+    AllLaws,
+}
+
+impl Method {
+    fn uses(self, law: Law) -> bool {
+        match law {
+            Law::Distinct | Law::Injective => true,
+            Law::Exhaustive => self != Self::BasicLaws,
+            Law::Acyclic => self == Self::AllLaws,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,7 +92,7 @@ impl<'a> Attempts<'a> {
         Some(self.ledger.derivation.push(denial, rule))
     }
 
-    fn subproblem(&self, goal: Goal, helpers: &[StepId], laws: Laws) -> (Problem, Vec<Warrant>) {
+    fn subproblem(&self, goal: Goal, helpers: &[StepId], method: Method) -> (Problem, Vec<Warrant>) {
         let statement =
             |role, formula| Statement { name: "".into(), role, formula, variables: "".into(), file: "".into() };
         let inputs = self.problem.statements.iter().enumerate().filter(|(_, input)| match input.role {
@@ -89,11 +100,7 @@ impl<'a> Attempts<'a> {
             Role::NegatedConjecture => self.is_main,
             _ => true,
         });
-        let wanted = self
-            .first_order
-            .laws
-            .iter()
-            .filter(|(law, _)| laws == Laws::All || matches!(law, Law::Distinct | Law::Injective));
+        let wanted = self.first_order.laws.iter().filter(|(law, _)| method.uses(*law));
         let proved = self
             .lemmas
             .iter()
@@ -116,19 +123,31 @@ impl<'a> Attempts<'a> {
         )
     }
 
+    /// In the order in which they are tried.
+    pub fn methods(&self) -> &'static [Method] {
+        let Prover { engines, strategies, .. } = &self.prover;
+        let may_match = strategies.is_empty() && (engines.is_empty() || engines.contains(&EngineKind::Matching));
+        let all = &[Method::Simplification, Method::BasicLaws, Method::AllLaws];
+        &all[if self.problem.datatypes.is_empty() { 2 } else { usize::from(!may_match) }..]
+    }
+
     pub fn work(&self) -> u64 {
         self.totals.work()
     }
 
-    pub fn race(&mut self, goal: Goal, helpers: &[StepId], laws: Laws, work: u64) -> Result<Finding, Stop> {
+    pub fn race(&mut self, goal: Goal, helpers: &[StepId], method: Method, work: u64) -> Result<Finding, Stop> {
         self.prover.limits.check(self.started)?;
         let left = self
             .prover
             .work_limit
             .map_or(Some(u64::MAX), |limit| limit.checked_sub(self.work() + 1))
             .ok_or(Stop::GaveUp)?;
-        let ((problem, warrants), work) = (self.subproblem(goal, helpers, laws), work.min(left + u64::from(left == 0)));
-        let prover = Prover { work_limit: (work < u64::MAX).then_some(work), ..self.prover.clone() };
+        let ((problem, warrants), work) =
+            (self.subproblem(goal, helpers, method), work.min(left + u64::from(left == 0)));
+        let mut prover = Prover { work_limit: (work < u64::MAX).then_some(work), ..self.prover.clone() };
+        if method == Method::Simplification {
+            prover.engines = vec![EngineKind::Matching];
+        }
         let outcome = prover
             .race_strategies(&Arc::new(problem), self.started, &mut |_| (self.watch)(&|| self.totals.counters.clone()));
         let has_used_all = outcome.work() >= work;

@@ -1,16 +1,16 @@
 //! The search over inductions. Each round walks the tree of goals again, with more work for each race.
 
-use super::attempts::{Attempts, Finding, Goal, Laws};
+use super::attempts::{Attempts, Finding, Goal, Method};
 use crate::kernel::induction_cases;
 use crate::logic::{Model, Rule, StepId, Term};
 use crate::portfolio::Stop;
 use crate::prepare::Planner;
 use hashbrown::{HashMap, HashSet};
 
-const FIRST_ROUND: u64 = 600_000;
+const FIRST_ROUND: u64 = 900_000;
 const GROWTH: u64 = 3;
 /// Less work than this is not worth starting a race for.
-const LEAST_WORK: u64 = 60_000;
+const LEAST_WORK: u64 = 90_000;
 const MAX_DEPTH: usize = 6;
 
 /// A way to prove a goal from others.
@@ -30,7 +30,7 @@ pub struct Search<'a, 'b> {
     planner: &'b Planner<'a>,
     proved: HashMap<Goal, StepId>,
     /// Races that more work would not decide.
-    hopeless: HashSet<(Goal, Vec<StepId>, Laws)>,
+    hopeless: HashSet<(Goal, Vec<StepId>, Method)>,
     /// The goals that a complete search showed false, each with its model if one was found.
     refuted: HashMap<Goal, Option<Model>>,
     /// Whether this round has left something for want of work.
@@ -73,15 +73,15 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn directly(&mut self, goal: Goal, helpers: &[StepId], work: u64) -> Result<Option<StepId>, Stop> {
-        let has_datatypes = !self.attempts.problem.datatypes.is_empty();
-        for laws in [Laws::Basic, Laws::All].into_iter().skip(usize::from(!has_datatypes)) {
-            let race = (goal, helpers.to_vec(), laws);
+        let methods = self.attempts.methods();
+        for &method in methods {
+            let race = (goal, helpers.to_vec(), method);
             if self.hopeless.contains(&race) {
                 continue;
             }
-            match self.attempts.race(goal, helpers, laws, if has_datatypes { work / 2 } else { work })? {
+            match self.attempts.race(goal, helpers, method, work / methods.len() as u64)? {
                 Finding::Proved(step) => return Ok(Some(step)),
-                Finding::Unprovable(model) if laws == Laws::All && self.attempts.first_order.is_exact => {
+                Finding::Unprovable(model) if method == Method::AllLaws && self.attempts.first_order.is_exact => {
                     _ = self.refuted.insert(goal, model)
                 }
                 Finding::Unprovable(_) | Finding::Abandoned => _ = self.hopeless.insert(race),

@@ -173,8 +173,8 @@ impl<'a> Reader<'a> {
         for scope in 0..self.instances.len() {
             for (name, index) in self.instances[scope].names.clone() {
                 if matches!(self.slots[index], Slot::Unread { is_parameter: false, .. }) {
- self.read_slot(name, index)?;
-}
+                    self.read_slot(name, index)?;
+                }
                 if let Slot::Definition(Entity::Value(expression)) = self.slots[index]
                     && !self.vocabulary.expressions.has(expression, Features::SET | Features::TEMPORAL)
                 {
