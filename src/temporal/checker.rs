@@ -30,7 +30,9 @@ pub fn check(mut vocabulary: Vocabulary, design: &Design, counts_states: bool, w
     let formulas: Vec<_> = questions.clone().flat_map(|question| question.formulas().to_vec()).collect();
     let common = vocabulary.cone(&design.machine, &formulas);
     let plans: Vec<_> = questions.map(|question| plan(&mut vocabulary, &common, question)).collect();
-    let space = worker.space(&vocabulary);
+    let tableaux =
+        plans.iter().filter_map(|(_, task)| if let Task::Emptiness(machine) = task { Some(machine) } else { None });
+    let space = worker.space(&vocabulary, tableaux.chain([&design.machine]));
     requirements::confirm(&space, vocabulary.formulas(&design.machine).chain(formulas))?;
     let checker = Checker { space: &space, design, worker, has_warned: Cell::new(false) };
     let mut cone: Option<Cone> = None;
@@ -83,6 +85,7 @@ struct Cone<'a> {
 impl<'a> Cone<'a> {
     fn new(space: &'a Space<'a>, machine: &'a Machine) -> Self {
         let system = System::new(space, machine);
+        space.improve_order();
         let (fairness, search) = (Fairness::new(&system, machine), Search::new(&system.initial).into());
         Self { machine, system, fairness, search, fair: OnceCell::new() }
     }
@@ -106,7 +109,7 @@ impl<'a> Cone<'a> {
     fn lasso_through(&self, goal: &Bdd) -> Option<Run> {
         let (system, mut run) = (&self.system, self.run_to(goal)?);
         let here = system.point(&run.states[run.states.len() - 1]);
-        let core = self.fairness.core(system, &self.reachable());
+        let core = self.fairness.core_within(system, self.fair.get()?);
         run.append(system.path(&here, &system.space.everything, &core)?);
         self.fairness.close_loop(system, &core, &mut run);
         Some(run)

@@ -7,6 +7,9 @@ use hashbrown::HashSet;
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
+/// The name of the input that says which process takes a step.
+pub const SELECTOR: &str = "_process_selector_";
+
 #[derive(Clone, Debug)]
 pub struct Declaration {
     /// With the path of its instance, as in `cell.buffer[2]`.

@@ -79,7 +79,8 @@ impl Refinement {
     }
 
     pub(super) fn decide(&self, worker: &Worker) -> Result<(), Failure> {
-        let (vocabulary, space) = (&self.vocabulary, worker.space(&self.vocabulary));
+        let (vocabulary, space) =
+            (&self.vocabulary, worker.space(&self.vocabulary, [&self.implementation, &self.monitor]));
         requirements::confirm(
             &space,
             vocabulary.formulas(&self.monitor).chain(vocabulary.formulas(&self.implementation)),

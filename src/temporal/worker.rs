@@ -1,6 +1,7 @@
 //! Runs a check on a thread of its own, so that the limits hold even within one long BDD operation.
 
-use super::model::Vocabulary;
+use super::model::{Machine, Vocabulary};
+use super::symbolic::order;
 use super::symbolic::space::{Gauges, Space};
 use super::{Event, Failure};
 use crate::portfolio::{Limits, Stop};
@@ -24,8 +25,12 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn space<'a>(&'a self, vocabulary: &'a Vocabulary) -> Space<'a> {
-        Space::new(vocabulary, self.memory, &self.gauges)
+    pub fn space<'a>(
+        &'a self,
+        vocabulary: &'a Vocabulary,
+        machines: impl IntoIterator<Item = &'a Machine>,
+    ) -> Space<'a> {
+        Space::new(vocabulary, order::initial(vocabulary, machines), self.memory, &self.gauges)
     }
 
     pub fn send(&self, event: Event) {

@@ -6,6 +6,7 @@ use super::{Reader, Result, wrong};
 use crate::input::Fault;
 use crate::logic::deep;
 use crate::temporal::expression::{Type, Value};
+use crate::temporal::model::SELECTOR;
 use indexmap::IndexMap;
 
 const MAX_DEPTH: usize = 1000;
@@ -38,7 +39,7 @@ impl<'a> Reader<'a> {
             let mut values: Vec<Value> = self.process_names.iter().map(|name| self.vocabulary.symbol(name)).collect();
             values.sort();
             let ty = Type::scalar(values[0], values[values.len() - 1]);
-            self.selector = Some(self.vocabulary.declare("_process_selector_".into(), ty, Some(values), true));
+            self.selector = Some(self.vocabulary.declare(SELECTOR.into(), ty, Some(values), true));
             self.machine.variables.extend(self.selector);
         }
         // These name a part of another instance, which has only now come to exist.

@@ -97,7 +97,7 @@ impl<'a> Labelling<'a> {
                 (Operator::Ctl(modality), _) => {
                     let (within, goal) = (self.states(arguments[0], true), self.states(last, true));
                     let goal = if *modality == Ctl::ExistsAlways {
-                        self.fairness.core(system, &system.descendants(&here, &within))
+                        self.fairness.core_within(system, &self.states(formula, true))
                     } else {
                         goal
                     };

@@ -39,6 +39,11 @@ impl Fairness {
         }
     }
 
+    /// The core of what [`always`](Self::always) has given.
+    pub fn core_within(&self, system: &System, always: &Bdd) -> Bdd {
+        if self.compassion.is_empty() { always.clone() } else { self.core(system, always) }
+    }
+
     /// The states with a fair path that stays within the given ones.
     pub fn always(&self, system: &System, states: &Bdd) -> Bdd {
         let core = self.core(system, states);

@@ -5,7 +5,7 @@ pub mod ctl;
 pub mod encoding;
 pub mod fairness;
 pub mod inclusion;
-mod order;
+pub mod order;
 mod relation;
 pub mod requirements;
 mod sifting;

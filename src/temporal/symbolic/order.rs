@@ -1,9 +1,10 @@
 //! The first order of the BDD variables.
 
 use crate::temporal::expression::{Expression, Kind, Operator, Variable};
-use crate::temporal::model::Vocabulary;
+use crate::temporal::model::{Machine, SELECTOR, Vocabulary};
 use hashbrown::HashMap;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// Variables of this many bits have them interleaved with those of the variables that they meet.
 const WIDE: u32 = 4;
@@ -11,10 +12,31 @@ const WIDE: u32 = 4;
 /// Bits that stay together when the order changes.
 pub type Block = Vec<(Variable, u32)>;
 
-/// The order of declaration, which models are usually written for, with the choice of process first.
-pub fn initial(vocabulary: &Vocabulary) -> Vec<Block> {
-    let (mut groups, mut blocks) = (groups(vocabulary), Vec::new());
-    groups.sort_by_key(|group| (vocabulary[group[0]].name != "_process_selector_", group[group.len() - 1]));
+/// Starts from the order of declaration, and brings together what the steps relate. The choice of process is first.
+pub fn initial<'a>(vocabulary: &Vocabulary, machines: impl IntoIterator<Item = &'a Machine>) -> Vec<Block> {
+    let (mut groups, mut blocks, expressions) = (groups(vocabulary), Vec::new(), &vocabulary.expressions);
+    groups.sort_by_key(|group| group[group.len() - 1]);
+    let group_of: HashMap<Variable, usize> =
+        (0..).zip(&groups).flat_map(|(index, group)| group.iter().map(move |&variable| (variable, index))).collect();
+    let is_selector = |variable: Variable| vocabulary[variable].name == SELECTOR;
+    let constraints = machines
+        .into_iter()
+        .flat_map(|machine| &machine.steps)
+        .flat_map(|&step| expressions.operands(step, Operator::And));
+    let assignments =
+        vocabulary.declarations.iter().filter_map(|declaration| Some(vec![declaration.current, declaration.next?]));
+    let edges = assignments.chain(BTreeSet::from_iter(constraints).into_iter().map(|constraint| vec![constraint])).map(
+        |parts| {
+            let variables =
+                parts.into_iter().flat_map(|part| expressions.occurrences(part)).map(|(variable, _)| variable);
+            variables
+                .filter(|&variable| !is_selector(variable))
+                .map(|variable| group_of[&variable])
+                .collect::<BTreeSet<_>>()
+        },
+    );
+    let places = force(groups.len(), &edges.filter(|edge| edge.len() > 1).map(Vec::from_iter).collect::<Vec<_>>());
+    groups.sort_by_key(|group| (!is_selector(group[0]), places[group_of[&group[0]]]));
     for group in groups {
         let bits =
             group.iter().flat_map(|&variable| (0..vocabulary[variable].bit_count()).map(move |bit| (variable, bit)));
@@ -63,4 +85,32 @@ fn groups(vocabulary: &Vocabulary) -> Vec<Vec<Variable>> {
     groups.retain(|group| !group.is_empty());
     groups.iter_mut().for_each(|group| group.sort());
     groups
+}
+
+/// FORCE (Aloul, Markov and Sakallah, 2003): each vertex moves to the centre of its edges, again and again.
+/// The result is the place of each in the round whose edges were shortest.
+fn force(vertices: usize, edges: &[Vec<usize>]) -> Vec<usize> {
+    const ROUNDS: usize = 30;
+    /// Keeps a vertex with no edge where it is.
+    const INERTIA: f64 = 1e-3;
+    let round = |places: &Vec<usize>| {
+        let mut pulls: Vec<(f64, f64)> = places.iter().map(|&place| (place as f64 * INERTIA, INERTIA)).collect();
+        for edge in edges {
+            let weight = 1.0 / edge.len() as f64;
+            let centre = edge.iter().map(|&vertex| places[vertex]).sum::<usize>() as f64 * weight;
+            edge.iter()
+                .for_each(|&vertex| pulls[vertex] = (pulls[vertex].0 + centre * weight, pulls[vertex].1 + weight));
+        }
+        let (mut order, mut moved) = (Vec::from_iter(0..vertices), places.clone());
+        order.sort_by(|&left, &right| (pulls[left].0 / pulls[left].1).total_cmp(&(pulls[right].0 / pulls[right].1)));
+        order.into_iter().enumerate().for_each(|(place, vertex)| moved[vertex] = place);
+        Some(moved)
+    };
+    let length = |places: &Vec<usize>| -> usize {
+        let ends = |edge: &Vec<usize>| {
+            edge.iter().fold((vertices, 0), |(low, high), &vertex| (low.min(places[vertex]), high.max(places[vertex])))
+        };
+        edges.iter().map(ends).map(|(low, high)| high - low).sum()
+    };
+    std::iter::successors(Some(Vec::from_iter(0..vertices)), round).take(ROUNDS).min_by_key(length).unwrap_or_default()
 }

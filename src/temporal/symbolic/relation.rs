@@ -2,12 +2,14 @@
 
 use super::bdd::Bdd;
 use super::encoding::Encoder;
-use super::space::{Space, knob};
+use super::space::Space;
 use crate::temporal::expression::{Occurrence, Operator, Time};
 use crate::temporal::model::Machine;
 use hashbrown::HashMap;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
+
+const MAX_CLUSTER_NODES: usize = 5_000;
 
 #[derive(Clone)]
 struct Cluster {
@@ -26,20 +28,17 @@ pub struct Schedule {
 
 impl Relation {
     pub fn new(space: &Space, machine: &Machine) -> Self {
-        let (mut clusters, max_size) = (Vec::<Cluster>::new(), knob("CL", 2500.0) as usize);
+        let mut clusters = Vec::<Cluster>::new();
         for part in conjuncts(space, machine) {
             space.tidy();
-            let last = clusters.last_mut().filter(|_| part.steps.size() <= max_size);
+            let last = clusters.last_mut().filter(|_| part.steps.size() <= MAX_CLUSTER_NODES);
             match last.map(|last| (last.steps.and(&part.steps), last)) {
-                Some((joined, last)) if joined.size() <= max_size => {
+                Some((joined, last)) if joined.size() <= MAX_CLUSTER_NODES => {
                     last.steps = joined;
                     last.support.extend(part.support);
                 }
                 _ => clusters.push(part),
             }
-        }
-        if knob("V", 0.0) > 0.0 {
-            eprintln!("clusters {:?}", clusters.iter().map(|c| c.steps.size()).collect::<Vec<_>>());
         }
         Self(clusters)
     }
@@ -76,7 +75,7 @@ impl Relation {
             };
             let gains = left.iter().map(|cluster| cluster.support.iter().map(gain).sum::<f64>());
             let best = gains.enumerate().reduce(|best, other| if other.1 > best.1 { other } else { best });
-            let cluster = left.remove(if knob("SCHED", 1.0) > 0.0 { best.map_or(0, |best| best.0) } else { 0 });
+            let cluster = left.remove(best.map_or(0, |best| best.0));
             present.extend(cluster.support.iter().copied());
             let finished = cluster.support.iter().copied().filter(|occurrence| {
                 users.get_mut(occurrence).is_some_and(|count| {

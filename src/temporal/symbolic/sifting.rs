@@ -16,7 +16,6 @@ pub fn sift<M: Manager<InnerNode: HasLevel>>(manager: &mut M, blocks: &mut [Rang
     let mut turns: Vec<_> =
         blocks.iter().map(|block| (Reverse(nodes(block)), block.start)).filter(|turn| turn.0.0 > 0).collect();
     turns.sort();
-    let growth = super::space::knob("GR", MAX_GROWTH);
     manager.reorder(|manager| {
         for (_, first) in turns.into_iter().take_while(|_| goes_on()) {
             let start = blocks.iter().position(|block| block.start == first).expect("blocks only move");
@@ -27,7 +26,7 @@ pub fn sift<M: Manager<InnerNode: HasLevel>>(manager: &mut M, blocks: &mut [Rang
                     let size = relocate(manager, blocks, std::mem::replace(&mut place, target), target);
                     if size < best.0 {
                         best = (size, target);
-                    } else if size as f64 > best.0 as f64 * growth {
+                    } else if size as f64 > best.0 as f64 * MAX_GROWTH {
                         break;
                     }
                 }

@@ -1,7 +1,8 @@
 //! The BDD variables that stand for a model's variables, and the upkeep of their manager.
 
 use super::bdd::{Bdd, halt};
-use super::{order, sifting};
+use super::order::Block;
+use super::sifting;
 use crate::portfolio::Stop;
 use crate::temporal::evaluation::State;
 use crate::temporal::expression::{Occurrence, Time, Variable};
@@ -18,9 +19,14 @@ use std::time::{Duration, Instant};
 const BYTES_PER_NODE: u64 = 32;
 const MAX_NODES: u64 = 1 << 30;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
+const CACHE_ENTRIES: usize = 1 << 18;
+/// Garbage is collected when the nodes have doubled, and grown by this many besides.
+const COLLECTION_SLACK: usize = 200_000;
+/// Fewer live nodes are not worth reordering: at first, and later.
+const FIRST_SIFTING_NODES: usize = 2_000;
+const SIFTING_NODES: usize = 10_000;
+/// Sifting a new relation is cheap, because little else is alive.
+const FIRST_SIFTING: Duration = Duration::from_millis(20);
 
 /// What the checking thread shares with the one that waits for it.
 #[derive(Debug, Default)]
@@ -53,13 +59,13 @@ pub struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, memory: u64, gauges: &'a Gauges) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, order: Vec<Block>, memory: u64, gauges: &'a Gauges) -> Self {
         let capacity = (memory / BYTES_PER_NODE).clamp(1 << 16, MAX_NODES) as usize;
-        let manager = oxidd::bcdd::new_manager(capacity, 1 << knob("CACHE", 18.0) as u32, 1);
+        let manager = oxidd::bcdd::new_manager(capacity, CACHE_ENTRIES, 1);
         let (mut bits, mut blocks) = (vec![[Vec::new(), Vec::new()]; vocabulary.declarations.len()], Vec::new());
         let mut renamings = [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())];
         let everything = manager.with_manager_exclusive(|manager| {
-            let (order, mut number) = (order::initial(vocabulary), 0);
+            let mut number = 0;
             let times = |variable: Variable| if vocabulary[variable].is_input { 1 } else { 2 };
             manager.add_vars(order.iter().flatten().map(|&(variable, _)| times(variable)).sum());
             for block in order {
@@ -79,12 +85,8 @@ impl<'a> Space<'a> {
             }
             Bdd(BCDDFunction::t(manager))
         });
-        let upkeep = Upkeep {
-            blocks,
-            collect_at: knob("GC", 200000.0) as usize,
-            reorder_at: knob("RE", 20000.0) as usize,
-            reordering: Duration::ZERO,
-        };
+        let upkeep =
+            Upkeep { blocks, collect_at: COLLECTION_SLACK, reorder_at: SIFTING_NODES, reordering: Duration::ZERO };
         Self {
             vocabulary,
             gauges,
@@ -167,42 +169,46 @@ impl<'a> Space<'a> {
         states.0.sat_count(bits, &mut SatCountCache::<Natural, hashbrown::DefaultHashBuilder>::default())
     }
 
+    pub fn improve_order(&self) {
+        if self.node_count() >= FIRST_SIFTING_NODES {
+            self.collect(FIRST_SIFTING_NODES, FIRST_SIFTING);
+        }
+    }
+
+    fn node_count(&self) -> usize {
+        self.manager.with_manager_shared(|manager| manager.approx_num_inner_nodes())
+    }
+
     /// Call between operations: collects garbage, reorders, and ends work that nobody waits for.
     pub fn tidy(&self) {
-        let check = || self.gauges.is_abandoned.load(Relaxed);
-        if check() {
+        if self.gauges.is_abandoned.load(Relaxed) {
             halt(Stop::User);
         }
-        let mut upkeep = self.upkeep.borrow_mut();
-        let nodes = self.manager.with_manager_shared(|manager| manager.approx_num_inner_nodes());
+        let Upkeep { collect_at, reorder_at, reordering, .. } = *self.upkeep.borrow();
+        let nodes = self.node_count();
         self.gauges.nodes.store(nodes, Relaxed);
-        if nodes < upkeep.collect_at {
-            return;
+        if nodes >= collect_at {
+            // Whether reordering pays is not known beforehand, so it gets time in proportion to the other work.
+            self.collect(reorder_at, self.started.elapsed().saturating_sub(reordering * 2) * 2);
         }
+    }
+
+    /// Also sifts for at most this long, if at least `least` nodes are alive.
+    fn collect(&self, least: usize, allowance: Duration) {
+        let mut upkeep = self.upkeep.borrow_mut();
         self.manager.with_manager_exclusive(|manager| {
             manager.gc();
-            let live = manager.num_inner_nodes();
-            let allowance = (self.started.elapsed() - upkeep.reordering)
-                .mul_f64(knob("SHARE", 1.0))
-                .saturating_sub(upkeep.reordering);
+            let (live, started) = (manager.num_inner_nodes(), Instant::now());
             // OxiDD aborts the process if it runs out of nodes while it reorders.
-            if live >= upkeep.reorder_at && live < self.capacity / 8 && !allowance.is_zero() {
-                let started = Instant::now();
+            if (least..self.capacity / 8).contains(&live) && !allowance.is_zero() {
                 sifting::sift(manager, &mut upkeep.blocks, || {
-                    started.elapsed() < allowance.mul_f64(knob("OVER", 4.0)) && !check()
+                    started.elapsed() < allowance && !self.gauges.is_abandoned.load(Relaxed)
                 });
                 upkeep.reordering += started.elapsed();
-                upkeep.reorder_at = manager.num_inner_nodes() * 2;
-                if knob("V", 0.0) > 0.0 {
-                    eprintln!(
-                        "{:?} sift {live} -> {} in {:?}",
-                        self.started.elapsed(),
-                        manager.num_inner_nodes(),
-                        started.elapsed()
-                    );
-                }
+                let left = manager.num_inner_nodes();
+                upkeep.reorder_at = SIFTING_NODES.max(left * if left < live / 10 * 9 { 2 } else { 4 });
             }
-            upkeep.collect_at = manager.num_inner_nodes() * 2 + knob("GC", 200000.0) as usize;
+            upkeep.collect_at = manager.num_inner_nodes() * 2 + COLLECTION_SLACK;
         });
     }
 }
