@@ -2,6 +2,7 @@
 
 use super::{Checker, Verdict, require};
 use crate::logic::{Origin, Term, deep};
+use hashbrown::HashMap;
 
 impl Checker<'_> {
     /// ```text
@@ -33,9 +34,16 @@ impl Checker<'_> {
     }
 
     fn number(&self, term: Term) -> Option<i64> {
+        self.value(term, &mut HashMap::new())
+    }
+
+    fn value(&self, term: Term, known: &mut HashMap<Term, i64>) -> Option<i64> {
+        if let Some(&value) = known.get(&term) {
+            return Some(value);
+        }
         let info = &self.derivation.signature[(!term.is_variable()).then(|| self.terms.head(term))?];
-        let args = self.terms.args(term).iter().map(|&arg| deep(|| self.number(arg)));
-        match (info.origin, &*info.name, &args.collect::<Option<Vec<i64>>>()?[..]) {
+        let args = self.terms.args(term).iter().map(|&arg| deep(|| self.value(arg, known)));
+        let value = match (info.origin, &*info.name, &args.collect::<Option<Vec<i64>>>()?[..]) {
             (Origin::Word, digits, []) => digits.parse().ok(),
             (Origin::BuiltIn, "-", &[operand]) => operand.checked_neg(),
             (Origin::BuiltIn, "+", &[left, right]) => left.checked_add(right),
@@ -43,6 +51,7 @@ impl Checker<'_> {
             (Origin::BuiltIn, "*", &[left, right]) => left.checked_mul(right),
             (Origin::BuiltIn, "/", &[left, right]) => left.checked_div(right),
             _ => None,
-        }
+        }?;
+        Some(*known.entry(term).or_insert(value))
     }
 }

@@ -4,6 +4,9 @@ use super::{Checker, Verdict, require};
 use crate::logic::{Args, Origin, Rule, StepId, Symbol, Term, TermMap, deep};
 use hashbrown::HashSet;
 
+/// Skolemization follows a formula as a tree, and a saved proof may share subformulas without bound.
+const MAX_VISITS: u32 = 1 << 24;
+
 impl Checker<'_> {
     /// ```text
     /// ────────────    ───────────  d is new, and X̄ has the free variables of F or t
@@ -61,7 +64,7 @@ impl Checker<'_> {
     pub(super) fn skolemize(&mut self, parent: StepId, witnesses: &[Term], conclusion: Term) -> Verdict {
         let parent = self.truth_of(parent)?;
         let bound = self.free.of(&self.terms, parent).iter().copied().collect();
-        let mut scope = Scope { witnesses: witnesses.iter(), values: TermMap::new(), bound };
+        let mut scope = Scope { witnesses: witnesses.iter(), values: TermMap::new(), bound, visits: 0 };
         let result = self.eliminate_existentials(parent, &mut scope)?;
         require(scope.witnesses.next().is_none(), "there are too many Skolem terms")?;
         require(result == conclusion, "Skolemizing does not give the formula")
@@ -69,6 +72,8 @@ impl Checker<'_> {
 
     fn eliminate_existentials(&mut self, formula: Term, scope: &mut Scope) -> Verdict<Term> {
         let head = self.terms.head(formula);
+        scope.visits += 1;
+        require(scope.visits <= MAX_VISITS, "the parent is too large as a tree")?;
         if self.terms.as_literal(formula).is_some() {
             return Ok(self
                 .terms
@@ -122,4 +127,5 @@ struct Scope<'a> {
     witnesses: std::slice::Iter<'a, Term>,
     values: TermMap,
     bound: HashSet<Term>,
+    visits: u32,
 }

@@ -237,8 +237,10 @@ pub(super) fn write_declarations(out: &mut dyn Write, names: &Names) -> std::io:
         writeln!(out, "tff(sort_{}, type, {}: $tType).", sort.index(), sort_name(signature, sort))?;
     }
     let is_declared = |&symbol: &Symbol| {
-        let needs_type =
-            matches!(signature[symbol].origin, Origin::Word | Origin::Subsort | Origin::Skolem | Origin::Definition);
+        let needs_type = matches!(
+            signature[symbol].origin,
+            Origin::Word | Origin::Subsort | Origin::Skolem | Origin::Definition | Origin::Subterm
+        );
         signature.sort_count() > 1 && needs_type && !names.plain(symbol).is_empty()
     };
     for symbol in signature.symbols().filter(is_declared) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-const ALLOWED: [(&str, &[&str]); 10] = [
+const ALLOWED: [(&str, &[&str]); 12] = [
     ("logic", &[]),
     ("kernel", &["logic"]),
     ("input", &["logic"]),
@@ -13,6 +13,8 @@ const ALLOWED: [(&str, &[&str]); 10] = [
     ("saturate", &["logic", "search", "prepare", "ground"]),
     ("saved", &["logic", "kernel"]),
     ("output", &["logic", "kernel", "saved"]),
+    ("portfolio", &["logic", "kernel", "search", "prepare", "ground", "tableau", "saturate", "output"]),
+    ("temporal", &["logic", "input", "portfolio"]),
 ];
 
 fn source(path: &Path) -> String {

@@ -1,7 +1,9 @@
 //! End-to-end tests of the binary and the library, in one executable so that they link once.
 
 mod bench;
+mod buffer;
 mod cli;
+mod datatypes;
 mod input;
 mod kernel;
 mod layers;
@@ -12,3 +14,4 @@ mod random;
 mod saved;
 mod sizes;
 mod support;
+mod temporal;

@@ -23,6 +23,7 @@ fn tstp_is_valid_and_each_step_follows_from_its_parents_alone() {
         let declarations = Vec::from_iter(lines.iter().copied().filter(|line| line.contains(", type, "))).join("\n");
         for (line, parents) in lines
             .iter()
+            .filter(|line| !line.contains("theory(datatypes)"))
             .filter_map(|line| Some((line, line.split_once("[status(thm)], [")?.1.trim_end_matches("]))."))))
         {
             let parent = |name| lines.iter().find(|line| line[4..].starts_with(&format!("{name},"))).unwrap();

@@ -16,7 +16,7 @@ fn each_example_s_evidence_is_accepted_for_it_and_for_no_other() {
 }
 
 #[test]
-fn files_of_format_version_1_are_still_accepted() {
+fn files_of_every_format_version_are_still_accepted() {
     for problem in [
         "keys_and_doors.p",
         "distributive_sets.p",
@@ -28,6 +28,10 @@ fn files_of_format_version_1_are_still_accepted() {
         let verdict = mep(&["verify", &format!("problems/{problem}"), &format!("tests/stored/{problem}.v1.json")], "");
         assert_eq!((verdict.code, &*verdict.errors), (0, ""), "{problem}");
     }
+    assert_eq!(
+        mep(&["verify", "--lemmas", "problems/list_reverse.p", "tests/stored/list_reverse.p.v2.json"], "").code,
+        0
+    );
     assert_eq!(
         mep(&["bench", "tests/stored/bench.v1.json"], "").out.lines().last().unwrap(),
         "3 of 3 solved, 0 undecided, 0 errors, 0 wrong"
@@ -43,9 +47,9 @@ fn the_first_bad_step_is_named_and_other_files_are_refused() {
     let verdict = mep(&["verify", "-", stored], weaker);
     assert_eq!((verdict.code, &*verdict.out), (1, "rejected: step 2: the formula is not the problem's\n"));
     let newer = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&newer, std::fs::read_to_string(stored).unwrap().replace("\"version\":1", "\"version\":2")).unwrap();
+    std::fs::write(&newer, std::fs::read_to_string(stored).unwrap().replace("\"version\":1", "\"version\":3")).unwrap();
     for (file, cause) in [
-        (newer.path().to_str().unwrap(), "version 2"),
+        (newer.path().to_str().unwrap(), "version 3"),
         ("problems/socrates.p", "line 1"),
         ("absent.json", "absent.json"),
     ] {

@@ -16,12 +16,16 @@ pub fn prove(problem: &Arc<Problem>, strategies: &[&str]) -> Outcome {
 }
 
 pub fn prove_within(problem: &Arc<Problem>, strategies: &[&str], work: u64) -> Outcome {
+    let strategies = strategies.iter().map(|text| text.parse().unwrap()).collect();
+    prove_with(Prover { strategies, ..Prover::default() }, problem, work)
+}
+
+pub fn prove_with(prover: Prover, problem: &Arc<Problem>, work: u64) -> Outcome {
     let prover = Prover {
         limits: Limits { time: None, ..Limits::default() },
         threads: 1.try_into().ok(),
-        strategies: strategies.iter().map(|text| text.parse().unwrap()).collect(),
         work_limit: Some(work),
-        ..Prover::default()
+        ..prover
     };
     let outcome = prover.prove(problem);
     assert_eq!(outcome.bugs, [""; 0]);

@@ -1,5 +1,7 @@
-//! Random problems whose answers are known, for the tests and the fuzzer.
+//! Random inputs, for the tests and the fuzzer.
 
+pub mod mutation;
 pub mod oracle;
 pub mod random;
+pub mod smv;
 pub mod trial;

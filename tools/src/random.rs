@@ -45,6 +45,7 @@ pub struct RandomProblem {
     pub symbols: Vec<Symbol>,
     pub axioms: Vec<Node>,
     pub conjecture: Option<Node>,
+    is_clausal: bool,
 }
 
 fn binary(connective: &'static str, left: Node, right: Node) -> Node {
@@ -72,8 +73,9 @@ impl RandomProblem {
         if symbols[6].name.starts_with('"') && rng.bool() {
             symbols[0].name = "\"a\"";
         }
-        let mut problem = Self { sorts: 1 + other, symbols, axioms: Vec::new(), conjecture: None };
-        if matches!(family, Family::Formulas | Family::Sorted) {
+        let is_clausal = !matches!(family, Family::Formulas | Family::Sorted);
+        let mut problem = Self { sorts: 1 + other, symbols, axioms: Vec::new(), conjecture: None, is_clausal };
+        if !is_clausal {
             problem.axioms =
                 (0..rng.usize(1..5)).map(|_| problem.formula(rng.u32(1..5), &mut Vec::new(), rng)).collect();
             problem.conjecture = rng.bool().then(|| problem.formula(3, &mut Vec::new(), rng));
@@ -149,6 +151,26 @@ impl RandomProblem {
                 let connective = ["&", "&", "|", "|", "=>", "<=", "<=>", "<=>", "<~>", "~|", "~&"][rng.usize(..11)];
                 binary(connective, self.formula(depth - 1, scope, rng), self.formula(depth - 1, scope, rng))
             }
+        }
+    }
+
+    /// The problem in CNF, if it is a set of clauses.
+    pub fn as_clauses(&self) -> Option<String> {
+        let goal = self.conjecture.iter().map(|conjecture| {
+            ("negated_conjecture", if let Node::Not(clause) = conjecture { &**clause } else { conjecture })
+        });
+        let clauses = self.axioms.iter().map(|axiom| ("axiom", axiom)).chain(goal);
+        let line = |(role, clause)| format!("cnf(c, {role}, {}).\n", self.literals(clause));
+        self.is_clausal.then(|| clauses.map(line).collect())
+    }
+
+    fn literals(&self, clause: &Node) -> String {
+        match clause {
+            Node::Quantified(.., body) => self.literals(body),
+            Node::Binary("|", parts) => format!("{} | {}", self.literals(&parts[0]), self.literals(&parts[1])),
+            Node::Binary(_, sides) => format!("{} = {}", self.text(&sides[0]), self.text(&sides[1])),
+            Node::Not(atom) => format!("~ {}", self.literals(atom)),
+            atom => self.text(atom),
         }
     }
 

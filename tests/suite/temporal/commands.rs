@@ -1,0 +1,108 @@
+//! The lines, documents and exit codes of the two commands.
+
+use crate::support::{Run, mep};
+use serde_json::{Value, json};
+
+const COUNTER: &str = "MODULE main VAR n : word[40]; ASSIGN init(n) := 0ud40_0; next(n) := n + 0ud40_1;";
+
+fn refine(specification: &str, implementation: &str, options: &[&str]) -> Run {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("MODULE main {specification}")).unwrap();
+    mep(&[&["refine", file.path().to_str().unwrap(), "-"], options].concat(), format!("MODULE main {implementation}"))
+}
+
+#[test]
+fn properties_are_reported_in_file_order_on_one_line_each() {
+    let model = "MODULE part VAR on : boolean; ASSIGN on := TRUE; SPEC AG -- always\n on
+        MODULE main VAR n : 0..2; p : part; ASSIGN init(n) := 0; next(n) := (n + 1) mod 3;
+        COMPUTE MAX[n = 0, n = 2] INVARSPEC n < 1";
+    let run = mep(&["check", "-", "--reachable"], model);
+    let expected = "-- specification AG on IN p is true\n-- the result of MAX[n = 0, n = 2] is 2\n-- invariant n < 1 is false\n\
+        -- as demonstrated by the following execution sequence\n  -> State: 1 <-\n    n = 0\n    p.on = TRUE\n  \
+        -> State: 2 <-\n    n = 1\n-- reachable states: 3\n";
+    assert_eq!((run.code, &*run.out, &*run.errors), (1, expected, ""));
+    assert_eq!(mep(&["check", "problems/peterson.smv"], "").code, 0);
+}
+
+#[test]
+fn json_has_each_result_and_whole_states() {
+    let run = mep(&["check", "--json", "problems/lift.smv"], "");
+    let document: Value = serde_json::from_str(&run.out).unwrap();
+    let results = document["results"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(results.iter().map(|own| own["result"].clone())),
+        [json!(true), json!(true), json!(false), json!(2)]
+    );
+    let trace = &results[2]["trace"];
+    assert_eq!(trace["states"][trace["loop_start"].as_u64().unwrap() as usize]["door"], "open");
+    assert_eq!((run.code, &document["format"], &results[2]["kind"]), (1, &json!("mep-check"), &json!("ltl")));
+}
+
+#[test]
+fn what_makes_properties_hold_for_nothing_is_reported() {
+    for (constraint, warning) in
+        [("INIT FALSE", "no initial state"), ("FAIRNESS FALSE", "no fair"), ("TRANS b", "no successor")]
+    {
+        for property in ["", "SPEC AG TRUE", "INVARSPEC TRUE", "LTLSPEC F TRUE"] {
+            let run = mep(&["check", "-"], format!("MODULE main VAR b : boolean; {constraint} {property}"));
+            assert!(run.code == 0 && run.errors.contains(warning), "{constraint} {property}: {}", run.errors);
+        }
+    }
+}
+
+#[test]
+fn limits_leave_the_rest_undecided() {
+    for (option, reason) in [("--time-limit=0.5", "Timeout"), ("--memory-limit=1", "MemoryOut")] {
+        let run = mep(&["check", "-", option], format!("{COUNTER} SPEC AG EF n = 0ud40_0"));
+        assert!(run.code == 3 && !run.out.contains("is true") && run.errors.contains(reason), "{}", run.errors);
+    }
+    let run = mep(&["check", "-"], format!("{COUNTER} INVARSPEC n != 0ud40_5"));
+    assert_eq!((run.code, run.out.matches("State:").count()), (1, 6));
+    assert_eq!(mep(&["check", "absent.smv"], "").code, 2);
+}
+
+#[test]
+fn files_as_people_save_them_give_the_clean_result() {
+    let text = std::fs::read_to_string("problems/lift.smv").unwrap();
+    let clean = mep(&["check", "-"], &*text).out;
+    let latin = [b"-- caf\xE9\n", text.as_bytes()].concat();
+    for saved in [
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        format!("\u{FEFF}{}", text.trim_end()).into(),
+        latin,
+    ] {
+        assert_eq!(mep(&["check", "-"], saved).out, clean);
+    }
+}
+
+#[test]
+fn a_specification_that_chooses_early_still_includes_one_that_chooses_late() {
+    let early = "VAR out : {start, busy, left, right}; plan : {left, right};
+        ASSIGN init(out) := start; next(plan) := plan; next(out) := case out = start : busy; out = busy : plan; TRUE : out; esac;";
+    let late = |ends| {
+        format!(
+            "VAR out : {{start, busy, left, right}};
+        ASSIGN init(out) := start; next(out) := case out = start : busy; {ends} : {{left, right}}; TRUE : out; esac;"
+        )
+    };
+    assert_eq!(refine(early, &late("out = busy"), &[]).out, "-- refinement on out is true\n");
+    let run = refine(early, &late("TRUE"), &[]);
+    assert_eq!((run.code, run.out.matches("State:").count()), (1, 4));
+}
+
+#[test]
+fn refinement_compares_what_is_shared_or_named() {
+    let specification = "VAR bit : boolean; n : 0..1; ASSIGN init(n) := 0; next(bit) := !bit;";
+    let implementation = "VAR n : 0..3; DEFINE bit := n mod 2 = 1; ASSIGN next(n) := (n + 1) mod 4;";
+    assert_eq!(refine(specification, implementation, &[]).code, 1);
+    assert_eq!(refine(specification, implementation, &["--observe=bit"]).code, 0);
+    for (run, cause) in [
+        (refine(specification, implementation, &["--observe=absent"]), "has no variable or definition `absent`"),
+        (refine(specification, "VAR other : boolean;", &[]), "share no variable"),
+        (refine(specification, "VAR n : {a, b};", &[]), "`n` is an integer in the specification"),
+        (refine("VAR n : 0..3; FAIRNESS n = 0", implementation, &[]), "FAIRNESS"),
+    ] {
+        assert!(run.code == 2 && run.errors.contains(cause), "{}", run.errors);
+    }
+}

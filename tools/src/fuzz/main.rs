@@ -1,0 +1,80 @@
+//! Looks for wrong answers, panics and rejected evidence.
+
+mod eprover;
+mod problems;
+
+use clap::Parser;
+use mep_tools::mutation::{Corpus, Reader};
+use rayon::prelude::*;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Look for wrong answers, panics and rejected evidence
+#[derive(Parser)]
+struct Fuzz {
+    /// The first seed
+    #[arg(long, default_value_t = 0, global = true)]
+    first: u64,
+    /// Stop after this many seeds
+    #[arg(long, default_value_t = 10_000, global = true)]
+    count: u64,
+    /// Or after this long
+    #[arg(long, global = true)]
+    seconds: Option<u64>,
+    #[command(subcommand)]
+    target: Target,
+}
+
+#[derive(clap::Subcommand)]
+enum Target {
+    /// Random strategies of every engine on random problems, against brute force and each other
+    Problems {
+        /// The work for each strategy
+        #[arg(long, default_value_t = 50_000)]
+        work: u64,
+        /// Also ask the `eprover` on the path
+        #[arg(long)]
+        eprover: bool,
+    },
+    /// Random SMV models and refinements, against an explicit-state oracle
+    Models,
+    /// Damaged files through one reader, and what it accepts through the rest of mep
+    Reader {
+        reader: Reader,
+        /// Where the undamaged files are
+        #[arg(default_value = "problems")]
+        folders: Vec<PathBuf>,
+    },
+}
+
+fn main() -> std::io::Result<ExitCode> {
+    let (Fuzz { first, count, seconds, target }, started) = (Fuzz::parse(), Instant::now());
+    let (results, try_seed): (_, Box<dyn Fn(u64) -> Result<u64, String> + Sync>) = match target {
+        Target::Problems { work, eprover } => {
+            ("right answers", Box::new(move |seed| problems::try_seed(seed, work, eprover)))
+        }
+        Target::Models => {
+            ("right verdicts", Box::new(|seed| mep_tools::smv::compare(seed).map(|results| results.len() as u64)))
+        }
+        Target::Reader { reader, folders } => {
+            let corpus = Corpus::new(reader, &folders)?;
+            ("accepted", Box::new(move |seed| corpus.try_seed(seed).map(u64::from)))
+        }
+    };
+    let [tried, right, faults] = [0; 3].map(AtomicU64::new);
+    let has_time = |_: &u64| seconds.is_none_or(|seconds| started.elapsed().as_secs() < seconds);
+    (first..first.saturating_add(count)).take_while(has_time).par_bridge().for_each(|seed| {
+        tried.fetch_add(1, Relaxed);
+        match try_seed(seed).inspect_err(|fault| println!("{fault}")) {
+            Ok(found) => right.fetch_add(found, Relaxed),
+            Err(_) => faults.fetch_add(1, Relaxed),
+        };
+    });
+    println!("% {tried:?} inputs, {right:?} {results}, {faults:?} faults");
+    Ok(ExitCode::from(u8::from(faults.into_inner() > 0)))
+}
