@@ -55,6 +55,9 @@ fn after_writing(code: i32, written: std::io::Result<()>) -> i32 {
 }
 
 fn main() {
+    // OxiDD's one worker thread is idle here, but would reserve 1 GiB, which `ulimit -v` may not allow.
+    // SAFETY: there is no other thread yet.
+    unsafe { std::env::set_var("OXIDD_STACK_SIZE", "1000000") };
     let code = match Command::parse() {
         Command::Prove(command) => command.run(),
         Command::Clausify(command) => command.run(),

@@ -41,14 +41,9 @@ struct Quest<'a> {
 impl Herbrand {
     pub fn new(mut set: ClauseSet) -> Self {
         axiomatize_equality(&mut set, Equality::Places);
+        let used = set.symbols();
         let ClauseSet { mut derivation, mut clauses, .. } = set;
-        let (signature, mut used) = (&derivation.signature, Vec::new());
-        clauses
-            .iter()
-            .flat_map(|clause| &clause.literals)
-            .for_each(|literal| derivation.terms.visit_symbols(literal.atom, |symbol| used.push(symbol)));
-        used.sort_unstable();
-        used.dedup();
+        let signature = &derivation.signature;
         let mut constants = vec![Vec::new(); signature.sort_count()];
         for constant in
             used.into_iter().filter(|&symbol| signature[symbol].is_function() && signature[symbol].args.is_empty())

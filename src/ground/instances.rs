@@ -269,6 +269,7 @@ impl Instances {
     }
 }
 
+/// [`Terms::substitute`] without its table, which costs more than it saves on the small atoms of clauses.
 fn instantiate(terms: &mut Terms, term: Term, values: &[Term]) -> Term {
     if term.is_ground() || term.is_variable() {
         return if term.is_ground() { term } else { values[term.index()] };

@@ -7,6 +7,7 @@ mod clauses;
 mod formula;
 mod model;
 mod names;
+mod new_names;
 mod notation;
 mod picture;
 mod prose;

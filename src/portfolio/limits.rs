@@ -43,6 +43,7 @@ pub struct Limits {
     /// Wall-clock time; None is no limit.
     pub time: Option<Duration>,
     /// The resident bytes of the whole process; None is three quarters of the machine's or container's memory.
+    /// It is never more than a third of the address space that the process may have.
     pub memory: Option<u64>,
     pub interrupt: Interrupt,
 }
@@ -60,9 +61,13 @@ static MACHINE_MEMORY: LazyLock<u64> = LazyLock::new(|| {
     if total == 0 { u64::MAX } else { total }
 });
 
+/// Past `ulimit -v` an allocation aborts the process, and much address space is reserved but never used.
+static USABLE_ADDRESSES: LazyLock<u64> =
+    LazyLock::new(|| rlimit::Resource::AS.get_soft().map_or(u64::MAX, |bytes| bytes / 3));
+
 impl Limits {
     pub fn memory_bytes(&self) -> u64 {
-        self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3)
+        self.memory.unwrap_or_else(|| *MACHINE_MEMORY / 4 * 3).min(*USABLE_ADDRESSES)
     }
 
     /// Waits for work that cannot watch the limits itself, such as reading from a pipe. If they are reached, it runs on unheeded.

@@ -233,3 +233,36 @@ impl Prover {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Engine, Progress};
+
+    struct Broken;
+
+    impl Engine for Broken {
+        fn run(&mut self, _: u64) -> Progress {
+            panic!("on purpose")
+        }
+
+        fn work(&self) -> u64 {
+            0
+        }
+
+        fn counters(&self) -> Counters {
+            Vec::new()
+        }
+    }
+
+    #[test]
+    fn a_panic_in_one_strategy_is_reported_and_the_others_go_on() {
+        let problem = crate::input::read("test.lop", &b"p(a) ; p(b) <- . <- p(X)."[..], None).unwrap().into();
+        let strategies = ["setheo", "superposition"].map(|name| name.parse().unwrap()).into();
+        let (race, (wins, winner)) = (Prover { strategies, ..Prover::default() }.race(&problem, 1), mpsc::channel());
+        lock(&race.turns).end_turn(0, Some(Box::new(Broken)));
+        race.run(&wins);
+        assert_eq!(winner.recv().unwrap().strategy, "superposition");
+        assert_eq!(*lock(&race.bugs), ["strategy tableau:: it panicked"]);
+    }
+}

@@ -22,14 +22,13 @@ const MAX_DISTINCT_OBJECTS: usize = 400;
 /// Which symbols the clauses have, and for which sorts they assert an equation.
 fn inventory(set: &ClauseSet) -> (Vec<Symbol>, Vec<bool>) {
     let (signature, terms) = (&set.derivation.signature, &set.derivation.terms);
-    let (mut used, mut equated) = (vec![false; signature.count()], vec![false; signature.sort_count()]);
+    let mut equated = vec![false; signature.sort_count()];
     for literal in set.clauses.iter().flat_map(|clause| &clause.literals) {
-        terms.visit_symbols(literal.atom, |symbol| used[symbol.index()] = true);
         if literal.positive && terms.head(literal.atom).is_equality() {
             equated[signature[terms.head(literal.atom)].args[0].index()] = true;
         }
     }
-    (signature.symbols().filter(|symbol| used[symbol.index()]).collect(), equated)
+    (set.symbols(), equated)
 }
 
 /// Says that distinct objects differ, where an equation could make them equal.

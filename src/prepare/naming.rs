@@ -3,6 +3,9 @@
 use crate::logic::{Args, Derivation, FreeVariables, Origin, Rule, Sort, StepId, Symbol, Term, VariableSorts, deep};
 use hashbrown::HashMap;
 
+/// A part with more clauses is named, or each level around it would copy its literals into all of them.
+const MAX_COPIES: u64 = 200;
+
 /// One value for a formula's negation and one for the formula itself, indexed by sign.
 type Signed<T> = [T; 2];
 
@@ -84,7 +87,7 @@ impl Naming<'_> {
             let mut product: u64 = 1;
             for place in smallest_first {
                 let own = factor(&parts[place], place);
-                if product.saturating_mul(own) > self.threshold.max(product + own) {
+                if product.saturating_mul(own) > self.threshold.max(product + own) || own > MAX_COPIES {
                     parts[place] = self.name(parts[place].formula, signs_of(place));
                 } else {
                     product *= own;

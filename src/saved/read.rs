@@ -10,6 +10,9 @@ use hashbrown::HashMap;
 /// Tables are indexed by variable.
 const MAX_VARIABLE: u32 = 1 << 26;
 
+/// A sort that no table has could otherwise be of any size in a tiny file.
+const MAX_ELEMENTS: u32 = 1_000_000;
+
 #[derive(Debug, thiserror::Error, PartialEq, Eq)]
 pub enum Refusal {
     /// The text is not a proof or model in a format that this release knows.
@@ -65,6 +68,9 @@ fn model(problem: &Problem, document: Document, known: &HashMap<SavedSymbol, Sym
     let signature = &problem.signature;
     let mut model = Model { sizes: vec![0; signature.sort_count()], tables: vec![Vec::new(); signature.count()] };
     for (name, size) in &document.sizes {
+        if *size > MAX_ELEMENTS {
+            return Err(Refusal::Unreadable(format!("the sort `{name}` is past the limit of {MAX_ELEMENTS} elements")));
+        }
         model.sizes.get_mut(sort(signature, name)?.index()).into_iter().for_each(|known| *known = *size);
     }
     for mut symbol in document.symbols {

@@ -29,7 +29,8 @@ pub fn check(mut vocabulary: Vocabulary, design: &Design, counts_states: bool, w
     let questions = design.properties.iter().map(|property| property.question);
     let formulas: Vec<_> = questions.clone().flat_map(|question| question.formulas().to_vec()).collect();
     let common = vocabulary.cone(&design.machine, &formulas);
-    let plans: Vec<_> = questions.map(|question| plan(&mut vocabulary, &common, question)).collect();
+    let first_spare = vocabulary.declarations.len();
+    let plans: Vec<_> = questions.map(|question| plan(&mut vocabulary, &common, question, first_spare)).collect();
     let tableaux =
         plans.iter().filter_map(|(_, task)| if let Task::Emptiness(machine) = task { Some(machine) } else { None });
     let space = worker.space(&vocabulary, tableaux.chain([&design.machine]));
@@ -42,6 +43,9 @@ pub fn check(mut vocabulary: Vocabulary, design: &Design, counts_states: bool, w
         };
         let known = cone.take().filter(is_within);
         let cone = cone.insert(known.unwrap_or_else(|| Cone::new(&space, machine)));
+        if index == 0 {
+            space.improve_order();
+        }
         let verdict = checker.decide(cone, task, design.properties[index].question)?;
         worker.send(Event::Verdict(index, verdict));
     }
@@ -55,7 +59,7 @@ pub fn check(mut vocabulary: Vocabulary, design: &Design, counts_states: bool, w
     Ok(())
 }
 
-fn plan(vocabulary: &mut Vocabulary, common: &Machine, question: Question) -> (Machine, Task) {
+fn plan(vocabulary: &mut Vocabulary, common: &Machine, question: Question, first_spare: usize) -> (Machine, Task) {
     // Cones that are nearly the same are not worth exploring apart.
     let own = vocabulary.cone(common, question.formulas());
     let machine = if own.variables.len() * 2 > common.variables.len() { common.clone() } else { own };
@@ -68,7 +72,7 @@ fn plan(vocabulary: &mut Vocabulary, common: &Machine, question: Question) -> (M
         {
             Task::Globally(node.arguments[1])
         }
-        _ => Task::Emptiness(tableau::violations(vocabulary, &machine, formula)),
+        _ => Task::Emptiness(tableau::violations(vocabulary, &machine, formula, first_spare)),
     };
     (machine, task)
 }
@@ -85,7 +89,6 @@ struct Cone<'a> {
 impl<'a> Cone<'a> {
     fn new(space: &'a Space<'a>, machine: &'a Machine) -> Self {
         let system = System::new(space, machine);
-        space.improve_order();
         let (fairness, search) = (Fairness::new(&system, machine), Search::new(&system.initial).into());
         Self { machine, system, fairness, search, fair: OnceCell::new() }
     }

@@ -53,14 +53,17 @@ impl<'a> Step<'a> {
     }
 
     pub fn value(&mut self, expression: Expression) -> Result<Value, Unmet> {
+        let Node { operator, ref arguments, ty, .. } = self.vocabulary.expressions[expression];
+        match operator {
+            Operator::Constant(value) => return Ok(value),
+            Operator::Variable(variable, time) => return self.read((variable, time)),
+            _ => (),
+        }
         if let Some(&value) = self.known.get(&expression) {
             return Ok(value);
         }
-        let Node { operator, ref arguments, ty, .. } = self.vocabulary.expressions[expression];
         let value = deep(|| {
             Result::<_, Unmet>::Ok(match operator {
-                Operator::Constant(value) => value,
-                Operator::Variable(variable, time) => self.read((variable, time))?,
                 Operator::And if ty.kind == Kind::Boolean => {
                     (self.holds(arguments[0])? && self.holds(arguments[1])?).into()
                 }
@@ -87,13 +90,18 @@ impl<'a> Step<'a> {
         Ok(value)
     }
 
-    fn branch(&mut self, choice: Expression) -> Result<Expression, Unmet> {
-        let Node { operator, ref arguments, .. } = self.vocabulary.expressions[choice];
-        match (self.holds(arguments[0])?, operator) {
-            (true, _) => Ok(arguments[1]),
-            (false, Operator::Require(requirement)) => Err(requirement),
-            (false, _) => Ok(arguments[2]),
+    /// The first expression along the chosen arms that is no choice itself.
+    fn branch(&mut self, mut choice: Expression) -> Result<Expression, Unmet> {
+        while let Node { operator: operator @ (Operator::IfThenElse | Operator::Require(_)), ref arguments, .. } =
+            self.vocabulary.expressions[choice]
+        {
+            choice = match (self.holds(arguments[0])?, operator) {
+                (true, _) => arguments[1],
+                (false, Operator::Require(requirement)) => return Err(requirement),
+                (false, _) => arguments[2],
+            };
         }
+        Ok(choice)
     }
 
     pub fn set(&mut self, expression: Expression) -> Result<Set, Unmet> {

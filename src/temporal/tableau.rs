@@ -1,13 +1,14 @@
 //! The tableau of an LTL formula (Clarke, Grumberg and Hamaguchi, 1994), as further variables and constraints.
 
-use super::expression::{Expression, Features, Ltl, Node, Operator, Type};
+use super::expression::{Expression, Features, Ltl, Node, Operator, Type, Variable};
 use super::model::{Machine, Vocabulary};
 use crate::logic::deep;
 use hashbrown::HashMap;
 
 /// The machine, restricted to the fair runs on which the formula is false.
-pub fn violations(vocabulary: &mut Vocabulary, machine: &Machine, formula: Expression) -> Machine {
-    let mut tableau = Tableau { vocabulary, machine: machine.clone(), known: HashMap::new() };
+/// The vocabulary's variables from `first_spare` on belong to no model, and every tableau may use them.
+pub fn violations(vocabulary: &mut Vocabulary, machine: &Machine, formula: Expression, first_spare: usize) -> Machine {
+    let mut tableau = Tableau { vocabulary, next_spare: first_spare, machine: machine.clone(), known: HashMap::new() };
     let holds = tableau.state_formula(formula);
     tableau.machine.initial.push(tableau.vocabulary.expressions.not(holds));
     tableau.machine
@@ -15,6 +16,7 @@ pub fn violations(vocabulary: &mut Vocabulary, machine: &Machine, formula: Expre
 
 struct Tableau<'a> {
     vocabulary: &'a mut Vocabulary,
+    next_spare: usize,
     machine: Machine,
     known: HashMap<Expression, Expression>,
 }
@@ -69,7 +71,11 @@ impl Tableau<'_> {
     }
 
     fn new_variable(&mut self) -> Expression {
-        let variable = self.vocabulary.declare(String::new(), Type::BOOLEAN, None, false);
+        if self.next_spare == self.vocabulary.declarations.len() {
+            self.vocabulary.declare(String::new(), Type::BOOLEAN, None, false);
+        }
+        let variable = Variable(self.next_spare as u32);
+        self.next_spare += 1;
         self.machine.variables.push(variable);
         self.vocabulary[variable].current
     }

@@ -11,7 +11,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 /// OxiDD recurses once for each BDD variable, of which there are at most two for each of the reader's bits.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 enum Message {
     Event(Event),
@@ -58,7 +58,8 @@ pub fn supervise(
     let end = loop {
         let progress =
             |_| watch(Event::Progress { images: gauges.images.load(Relaxed), nodes: gauges.nodes.load(Relaxed) });
-        match limits.wait(started, &received, progress) {
+        // A steady stream of verdicts would keep `wait` from ever looking at the limits.
+        match limits.check(started).and_then(|_| limits.wait(started, &received, progress)) {
             Ok(Message::Event(event)) => watch(event),
             Ok(Message::End(end)) => break end,
             Err(reason) => break Err(Failure::Stopped(reason)),

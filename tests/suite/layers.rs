@@ -13,7 +13,7 @@ const ALLOWED: [(&str, &[&str]); 12] = [
     ("saturate", &["logic", "search", "prepare", "ground"]),
     ("saved", &["logic", "kernel"]),
     ("output", &["logic", "kernel", "saved"]),
-    ("portfolio", &["logic", "kernel", "search", "prepare", "ground", "tableau", "saturate", "output"]),
+    ("portfolio", &["logic", "kernel", "input", "search", "prepare", "ground", "tableau", "saturate", "output"]),
     ("temporal", &["logic", "input", "portfolio"]),
 ];
 

@@ -49,6 +49,53 @@ fn signals_give_their_statuses_while_reading_and_while_searching() {
 }
 
 #[test]
+fn each_engine_heeds_the_memory_limit() {
+    for engine in ["tableau", "delta", "saturation", "model"] {
+        assert_eq!(
+            mep(&["prove", "--memory-limit=30", "--engine", engine], ENDLESS).out,
+            "% SZS status MemoryOut for stdin\n"
+        );
+    }
+}
+
+fn shell(script: &str) -> (Option<i32>, String) {
+    let output = Command::new("sh").args(["-c", script]).env("MEP", env!("CARGO_BIN_EXE_mep")).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
+    for command in [
+        "prove problems/socrates.p",
+        "clausify problems/socrates.p",
+        "check problems/peterson.smv",
+        "check --json problems/peterson.smv",
+    ] {
+        let (code, text) = shell(&format!("\"$MEP\" {command} > /dev/full"));
+        assert!(code == Some(2) && text.contains("cannot write the output"), "{command}: {text}");
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = Command::new(env!("CARGO_BIN_EXE_mep")).args(command.split(' ')).stdout(writer).output().unwrap();
+        // A check that nobody reads is left undecided.
+        assert!(matches!(output.status.code(), Some(0 | 3)) && output.stderr.is_empty(), "{command}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_address_space_is_a_memory_limit() {
+    assert_eq!(shell("ulimit -v 1000000; \"$MEP\" check problems/peterson.smv").0, Some(0));
+    let endless = shell(&format!("ulimit -v 600000; echo '{ENDLESS}' | \"$MEP\" prove --strategy=finite-models"));
+    assert_eq!(endless, (Some(3), "% SZS status MemoryOut for stdin\n".into()));
+}
+
+#[test]
+fn more_threads_than_cores_or_strategies_do_no_harm() {
+    assert_eq!(mep(&["prove", "--threads=200", "problems/list_reverse.p"], "").code, 0);
+}
+
+#[test]
 fn the_library_can_be_cancelled() {
     let prover = Prover::default();
     prover.limits.interrupt.cancel();

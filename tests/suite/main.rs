@@ -8,6 +8,7 @@ mod input;
 mod kernel;
 mod layers;
 mod limits;
+mod manual;
 mod output;
 mod programs;
 mod random;

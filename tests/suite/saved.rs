@@ -59,6 +59,13 @@ fn the_first_bad_step_is_named_and_other_files_are_refused() {
 }
 
 #[test]
+fn a_tiny_file_cannot_claim_a_huge_sort() {
+    let json = r#"{"format": "mep-evidence", "version": 1, "symbols": [], "sizes": [["$i", 4294967295]]}"#;
+    let refusal = mep::saved::verify(&crate::support::read("fof(a, axiom, ! [X] : X = X)."), json).unwrap_err();
+    assert!(refusal.to_string().contains("past the limit"));
+}
+
+#[test]
 fn no_changed_number_makes_the_reader_or_the_kernel_panic() {
     let (rng, mut rejected) = (&mut fastrand::Rng::with_seed(1), 0);
     for name in ["keys_and_doors.p", "distributive_sets.p", "quantifier_swap.p"] {

@@ -48,6 +48,14 @@ fn nested_equivalences_give_linearly_many_clauses() {
 }
 
 #[test]
+fn alternating_connectives_give_linearly_many_literals() {
+    let formula = (0..3_000).fold("p".to_owned(), |inner, number| format!("(p{number} & (q{number} | {inner}))"));
+    let options = Preparation { eliminate: mep::prepare::Elimination::None, ..Preparation::default() };
+    let clauses = prepare(&read(&format!("fof(a, axiom, {formula}).")), &[0], &options).clauses;
+    assert!(clauses.iter().map(|clause| clause.literals.len()).sum::<usize>() < 3_000 * 110);
+}
+
+#[test]
 fn a_long_chain_and_a_long_clause_are_proved() {
     let mut chain = String::from("p(0). <- p(3000).");
     (0..3_000).for_each(|number| write!(chain, "p({}) <- p({number}).", number + 1).unwrap());

@@ -29,7 +29,7 @@ pub struct Schedule {
 impl Relation {
     pub fn new(space: &Space, machine: &Machine) -> Self {
         let mut clusters = Vec::<Cluster>::new();
-        for part in conjuncts(space, machine) {
+        for part in in_batches(space, conjuncts(space, machine)) {
             space.tidy();
             let last = clusters.last_mut().filter(|_| part.steps.size() <= MAX_CLUSTER_NODES);
             match last.map(|last| (last.steps.and(&part.steps), last)) {
@@ -87,6 +87,25 @@ impl Relation {
         }
         Schedule { unconstrained, stages }
     }
+}
+
+/// Joins neighbours in pairs while they are tiny, so that a cluster is not rebuilt for each of thousands.
+fn in_batches(space: &Space, mut parts: Vec<Cluster>) -> Vec<Cluster> {
+    const TINY: usize = 100;
+    const FEW: usize = 200;
+    let mut before = usize::MAX;
+    while parts.len() > FEW && std::mem::replace(&mut before, parts.len()) > parts.len() {
+        let mut rest = std::mem::take(&mut parts).into_iter().peekable();
+        while let Some(mut part) = rest.next() {
+            space.tidy();
+            if let Some(next) = rest.next_if(|next| part.steps.size() + next.steps.size() <= TINY) {
+                part.steps = part.steps.and(&next.steps);
+                part.support.extend(next.support);
+            }
+            parts.push(part);
+        }
+    }
+    parts
 }
 
 /// Those that concern the same variables are neighbours.

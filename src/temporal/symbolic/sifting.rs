@@ -22,7 +22,7 @@ pub fn sift<M: Manager<InnerNode: HasLevel>>(manager: &mut M, blocks: &mut [Rang
             let (mut place, mut best) = (start, (manager.num_inner_nodes(), start));
             let (up, down): (Vec<_>, Vec<_>) = ((0..start).rev().collect(), (start + 1..blocks.len()).collect());
             for targets in if up.len() < down.len() { [up, down] } else { [down, up] } {
-                for target in targets {
+                for target in targets.into_iter().take_while(|_| goes_on()) {
                     let size = relocate(manager, blocks, std::mem::replace(&mut place, target), target);
                     if size < best.0 {
                         best = (size, target);

@@ -34,6 +34,12 @@ fn steps_are_well_formed_and_well_sorted() {
     foreign.add("(| new (~ new)) by infer");
     foreign.derivation.signature = foreign.problem.signature.clone();
     assert_eq!(foreign.verdict(), "a symbol is not in the signature");
+    // Another problem's equality has the index of this one's `r`.
+    let equality = Forger::new("tff(t, type, s: $tType). tff(a, axiom, ! [X: s] : X = X).").problem.signature.symbol(8);
+    let mut plain = Forger::new("fof(a, axiom, ! [X] : ~ r(X, X)).");
+    let reflexive = plain.derivation.terms.apply(equality, &[mep::logic::Term::variable(0); 2]);
+    plain.derivation.infer(mep::logic::Inference::Resolution, &[mep::logic::Literal::new(reflexive, true)], Vec::new());
+    assert_eq!(plain.verdict(), "a symbol is not in the signature");
     let other = Forger::new("fof(a, axiom, $false | q).");
     assert_eq!(check(&other.problem, foreign.derivation).unwrap_err().reason, "the symbols are another problem's");
     assert_eq!(
@@ -118,6 +124,15 @@ fn skolem_terms_are_new_and_have_their_arguments() {
 }
 
 #[test]
+fn a_symbol_of_the_problem_is_not_new_even_if_no_step_has_it() {
+    let mut forger =
+        Forger::new("fof(a, axiom, (? [X] : p(X)) & ! [X] : q(X)). fof(b, axiom, ~ p(c)).").with("k", &["$i"], Skolem);
+    forger.derivation.steps.pop();
+    forger.expect("the symbol is not new", &["(& (p c) (! 1 (q 1))) by skolemize 0 : c"]);
+    forger.expect(SOUND, &["(| (? 0 (p 0)) (! 0 (q 0))) by normalize 0; (| (p k) (! 0 (q 0))) by skolemize 1 : k"]);
+}
+
+#[test]
 fn definitions_are_new_closed_and_not_circular() {
     let forger = Forger::new("fof(a, axiom, p(c) | q). fof(b, axiom, q <=> p(c)).")
         .with("d", &["$o"], Definition)
@@ -174,7 +189,9 @@ fn quantifiers_and_connectives_are_not_strengthened() {
             "the variables are not a renaming",
             &["(r 0 1) by clausify 1 : 0 0", "(r 0 1) by clausify 1 : 1", "(r 0 0) by clausify 1 : q"],
         )
+        .expect(NOT_IMPLIED, &["(? 0 1 (p 0)) by normalize 2; (p 0) by normalize 4", "(~ (p 0)) by normalize 3"])
         .expect("the formula is not a clause", &["(& q q) by clausify 2"]);
+    Forger::new("cnf(a, axiom, p(X) | q(Y)).").expect(NOT_IMPLIED, &["(| (! 0 2 (p 0)) (q 1)) by normalize 0"]);
 }
 
 #[test]
@@ -232,6 +249,18 @@ fn a_clause_follows_by_propagation_and_congruence_only() {
         .expect(
             "the clause does not follow",
             &["(| (r a c) (~ (r c a))) by infer 2", "(| (= a c) (~ (= (f a) (f c)))) by infer", "(= 0 1) by infer 2"],
+        )
+        .expect(
+            "the clause does not follow",
+            &["(| q (~ q)) by infer; q by infer 7", "(| q (~ q)) by infer; (~ q) by infer 7"],
+        )
+        .expect(
+            SOUND,
+            &[
+                "(| (~ (= a b)) (= b a)) by infer",
+                "(| (~ (= c a)) (~ (= a b)) (= (f c) (f b))) by infer",
+                "(~ (= c a)) by infer 5",
+            ],
         )
         .expect("the formula is not a clause", &["(& q q) by infer"])
         .expect("a premise is not a clause", &["q by infer 6"]);
@@ -397,6 +426,7 @@ fn the_laws_speak_of_constructors_only() {
             "the formula is not that law",
             &[&exhaustive("(? 3 4 (=list 0 (join 3 4)))").replace("=list 0", "=list (tail 2)")],
         )
+        .expect("the formula is not that law", &[&exhaustive("(? 3 4 (=list 0 (join 3 4)))").replace('|', "&")])
         .expect("the formula is not that law", &broken.map(exhaustive).each_ref().map(String::as_str));
 }
 
