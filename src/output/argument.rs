@@ -114,14 +114,19 @@ impl<'a> Argument<'a> {
         let mut builder = Builder {
             argument,
             derivation,
-            citations: Vec::new(),
+            citations: vec![Citation::Equality; derivation.steps.len()],
             case_names: HashSet::new(),
             lemmas,
             resumes_main: false,
         };
-        for step in &derivation.steps {
-            let citation = builder.step(problem, step.formula, &step.rule);
-            builder.citations.push(citation);
+        // The laws of datatypes serve every part, so they come first.
+        let (laws, others): (Vec<_>, Vec<_>) =
+            derivation.steps.iter().enumerate().partition(|(_, step)| matches!(step.rule, Rule::Datatype(_)));
+        for steps in [laws, others] {
+            builder.resumes_main = !builder.argument.lines.is_empty();
+            for (index, step) in steps {
+                builder.citations[index] = builder.step(problem, step.formula, &step.rule);
+            }
         }
         if builder.argument.lines.last().is_none_or(|line| line.claim.is_some() || !line.cases.is_empty()) {
             let citations = Vec::from_iter(builder.citations.last().copied());

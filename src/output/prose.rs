@@ -129,7 +129,9 @@ impl Prose<'_> {
             ("Assumptions used".into(), assumptions.map(|assumption| self.statement(assumption)).collect()),
             ("New names".into(), new_names.collect()),
         ];
-        let mut part = (self.main_heading(), Vec::new());
+        let starts_with_laws = argument.lines.first().is_some_and(|line| matches!(line.kind, Move::Law(_)));
+        let mut part =
+            (if starts_with_laws { "Laws of the datatypes".into() } else { self.main_heading() }, Vec::new());
         for (number, line) in argument.lines.iter().enumerate() {
             sections.extend(self.heading(line).map(|heading| std::mem::replace(&mut part, (heading, Vec::new()))));
             part.1.push(self.line(number, line));
@@ -200,6 +202,11 @@ impl Prose<'_> {
 /// A whole document, with no package that a minimal LaTeX lacks.
 pub(super) fn write_document(out: &mut dyn Write, body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     writeln!(out, "\\documentclass{{article}}\n\\usepackage[margin=25mm]{{geometry}}\n\\usepackage{{amssymb}}")?;
+    // A long term may break after a comma.
+    writeln!(
+        out,
+        r"\mathchardef\comma=\mathcode`, {{\catcode`,=13 \gdef,{{\comma\allowbreak}}}} \AtBeginDocument{{\mathcode`,=32768 }}"
+    )?;
     writeln!(
         out,
         "\\newcommand{{\\reason}}[1]{{\\unskip\\hfill\\penalty50\\hspace*{{1em}}\\hfill{{\\small #1}}}}\n\\begin{{document}}"

@@ -81,5 +81,6 @@ fn one_command_proves_the_whole_development() {
     let run =
         mep(&["prove", "--lemmas", "--threads=1", "--time-limit=0", "--proof=latex", "problems/buffer/buffer.p"], "");
     assert_eq!((run.code, run.out.matches(": Theorem\n").count(), &*run.errors), (0, 4, ""));
+    assert_eq!(run.out.matches("Suppose that the claim is false").count(), 1);
     assert!(run.out.contains("\\subsection*{Lemma step}") && run.out.contains("\\subsection*{Step case"));
 }
