@@ -40,7 +40,7 @@ impl<'a> Query<'a> {
 }
 
 impl<'a> Classes<'a> {
-    /// `known` has all the terms and atoms of the instances, the oldest first.
+    /// `known` has the terms and atoms that count, the oldest first.
     pub fn new(
         terms: &'a Terms,
         signature: &Signature,

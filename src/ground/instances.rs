@@ -105,17 +105,24 @@ impl Instances {
         if !self.seen.insert(BuildHasherDefault::<Mixer>::default().hash_one((clause.step, values))) {
             return;
         }
-        let mut literals = SmallVec::<[Literal; 8]>::new();
+        if let Some(literals) = self.literals(terms, clause, values) {
+            self.insert(terms, &literals, Some(clause.step), values);
+        }
+    }
+
+    /// The literals of an instance as the solver has them. None if one of them is `t = t`.
+    pub fn literals(&mut self, terms: &mut Terms, clause: &Clause, values: &[Term]) -> Option<SmallVec<[Literal; 8]>> {
+        let mut literals = SmallVec::new();
         for literal in &clause.literals {
             self.own_work += 8 + 2 * u64::from(terms.size(literal.atom));
             let instance = instantiate(terms, literal.atom, values);
             match oriented(terms, instance) {
                 Some(atom) => literals.push(Literal::new(atom, literal.positive)),
-                None if literal.positive => return,
+                None if literal.positive => return None,
                 None => (),
             }
         }
-        self.insert(terms, &literals, Some(clause.step), values);
+        Some(literals)
     }
 
     fn insert(&mut self, terms: &Terms, literals: &[Literal], step: Option<StepId>, values: &[Term]) {
@@ -181,14 +188,9 @@ impl Instances {
         )
     }
 
-    /// In the order in which they came.
-    pub fn atoms(&self) -> &[Term] {
-        &self.atoms
-    }
-
-    /// For one of the [`atoms`](Self::atoms).
+    /// False for an unknown atom.
     pub fn is_true(&self, atom: Term) -> bool {
-        self.variables[atom.index()].is_some_and(|variable| self.holds(variable))
+        self.variables.get(atom.index()).copied().flatten().is_some_and(|variable| self.holds(variable))
     }
 
     /// A term that stands for all that are equal to this one in the model, once that needs no solving.

@@ -2,12 +2,12 @@
 //! cases only where the goal leads, which suits obligations about programs. It is not complete.
 
 use super::classes::{Classes, Query};
+use super::relevancy::{Record, Relevancy};
 use super::triggers::{self, Trigger};
 use super::{Grounding, Instances};
-use crate::logic::{Args, Clause, Derivation, Sort, Term, deep};
+use crate::logic::{Args, Clause, Derivation, Sort, Term};
 use crate::search::{ClauseSet, Counters, Engine, Progress};
-use hashbrown::{DefaultHashBuilder, HashSet};
-use indexmap::IndexMap;
+use hashbrown::HashSet;
 
 /// The search for a match recurses on a clause's symbols.
 const MAX_CLAUSE_SIZE: u32 = 500;
@@ -26,6 +26,7 @@ struct Schema {
 struct Candidate {
     schema: usize,
     values: Args,
+    matched: Box<[Term]>,
     generation: u32,
     is_blind: bool,
 }
@@ -34,9 +35,7 @@ pub struct Matching {
     derivation: Derivation,
     schemas: Vec<Schema>,
     instances: Instances,
-    /// Each term and atom of the instances, with the number of instantiations that led to it.
-    generations: IndexMap<Term, u32, DefaultHashBuilder>,
-    indexed_atoms: usize,
+    relevancy: Relevancy,
     /// Older instances come first, so that no chain of them starves the others.
     max_generation: u32,
     work: u64,
@@ -44,16 +43,8 @@ pub struct Matching {
 
 impl Matching {
     pub fn new(ClauseSet { derivation, clauses, .. }: ClauseSet) -> Self {
-        let (instances, generations) = (Instances::new(&Grounding::default(), true), IndexMap::default());
-        let mut engine = Self {
-            derivation,
-            schemas: Vec::new(),
-            instances,
-            generations,
-            indexed_atoms: 0,
-            max_generation: 0,
-            work: 0,
-        };
+        let (instances, relevancy) = (Instances::new(&Grounding::default(), true), Relevancy::default());
+        let mut engine = Self { derivation, schemas: Vec::new(), instances, relevancy, max_generation: 0, work: 0 };
         for clause in clauses {
             let Derivation { terms, signature, .. } = &mut engine.derivation;
             let atoms = || clause.literals.iter().map(|literal| literal.atom);
@@ -61,41 +52,33 @@ impl Matching {
             if atoms().map(|atom| terms.size(atom)).fold(0, u32::saturating_add) > MAX_CLAUSE_SIZE {
                 continue;
             } else if clause.variables == 0 {
-                engine.instances.add(terms, &clause, &[]);
+                engine.add(&clause, &[], [].into());
             } else if clause.variables <= triggers::MAX_VARIABLES {
                 let sorts = terms.variable_sorts(signature, atoms());
                 let sorts = (0..clause.variables).map(|number| sorts.of(Term::variable(number))).collect();
                 engine.schemas.push(Schema { triggers: triggers::choose(terms, &clause), clause, sorts });
             }
         }
-        engine.index_new_atoms(0);
         engine
     }
 
-    fn index_new_atoms(&mut self, generation: u32) {
-        while let Some(&atom) = self.instances.atoms().get(self.indexed_atoms) {
-            self.indexed_atoms += 1;
-            self.index(atom, generation);
-        }
-    }
-
-    fn index(&mut self, term: Term, generation: u32) {
-        if !self.generations.contains_key(&term) {
-            self.derivation
-                .terms
-                .copy_args(term)
-                .into_iter()
-                .for_each(|argument| deep(|| self.index(argument, generation)));
-            self.generations.insert(term, generation);
-        }
+    fn add(&mut self, clause: &Clause, values: &[Term], matched: Box<[Term]>) {
+        let literals = self.instances.literals(&mut self.derivation.terms, clause, values);
+        self.instances.add(&mut self.derivation.terms, clause, values);
+        self.relevancy.add(Record {
+            matched,
+            literals: literals.unwrap_or_default().into_boxed_slice(),
+            is_guess: clause.from_goal && !values.is_empty(),
+        });
     }
 
     /// The instances that the model does not satisfy yet.
     fn candidates(&mut self) -> Vec<Candidate> {
         let Derivation { terms, signature, .. } = &self.derivation;
-        let classes = Classes::new(terms, signature, &self.instances, self.generations.keys().copied());
+        let generations = self.relevancy.relevant(terms, &self.instances);
+        let classes = Classes::new(terms, signature, &self.instances, generations.keys().copied());
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        self.work += 12 * self.generations.len() as u64;
+        self.work += (20 * generations.len() + 3 * self.relevancy.count()) as u64;
         for (schema, Schema { clause, sorts, triggers }) in self.schemas.iter().enumerate() {
             for trigger in triggers {
                 let (mut query, mut matches) = (Query::new(sorts, STEPS_PER_TRIGGER), 0);
@@ -103,14 +86,16 @@ impl Matching {
                 classes.search(&trigger.patterns, &mut query, &mut |Query { values, matched, .. }| {
                     matches += 1;
                     if values.iter().all(|&value| value != Term::NONE && terms.size(value) <= MAX_TERM_SIZE)
-                        && !clause.literals.iter().any(|&literal| classes.satisfies(literal, values))
+                        && (clause.from_goal
+                            || !clause.literals.iter().any(|&literal| classes.satisfies(literal, values)))
                         && seen
                             .insert((schema, Args::from_iter(values.iter().map(|&value| self.instances.class(value)))))
                     {
-                        let generation = 1 + matched.iter().map(|term| self.generations[term]).max().unwrap_or(0);
+                        let generation = 1 + matched.iter().map(|term| generations[term]).max().unwrap_or(0);
                         found.push(Candidate {
                             schema,
                             values: values.clone(),
+                            matched: matched[..].into(),
                             generation,
                             is_blind: trigger.is_blind,
                         });
@@ -125,7 +110,7 @@ impl Matching {
 
     /// False if there is no new instance.
     fn instantiate(&mut self) -> bool {
-        let (mut queue, before, reached) = (self.candidates(), self.instances.count(), self.max_generation);
+        let (mut queue, before, reached) = (self.candidates(), self.relevancy.count(), self.max_generation);
         // Blind instances wait until no other is due, and then come one generation at a time.
 
         let turn = |&Candidate { generation, is_blind, .. }: &Candidate| match is_blind {
@@ -135,13 +120,12 @@ impl Matching {
         queue.sort_by_key(|candidate| (turn(candidate), candidate.generation));
         for batch in queue.chunk_by(|left, right| turn(left) == turn(right)) {
             self.max_generation = turn(&batch[0]).0;
-            for Candidate { schema, values, generation, .. } in batch {
-                if self.instances.count() < before + INSTANCES_PER_ROUND {
-                    self.instances.add(&mut self.derivation.terms, &self.schemas[*schema].clause, values);
-                    self.index_new_atoms(*generation);
+            for Candidate { schema, values, matched, .. } in batch {
+                if self.relevancy.count() < before + INSTANCES_PER_ROUND {
+                    self.add(&self.schemas[*schema].clause.clone(), values, matched.clone());
                 }
             }
-            if self.instances.count() > before {
+            if self.relevancy.count() > before {
                 return true;
             }
         }

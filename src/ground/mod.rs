@@ -7,6 +7,7 @@ mod instances;
 mod matching;
 mod model;
 mod refutation;
+mod relevancy;
 mod solver;
 mod triggers;
 

@@ -80,6 +80,11 @@ pub fn read_file(path: impl AsRef<Path>, format: Option<Format>) -> Result<Probl
 /// Reads a problem from a stream or from bytes, as if they were the file `name`.
 pub fn read(name: impl AsRef<Path>, reader: impl Read, format: Option<Format>) -> Result<Problem, InputError> {
     let source = Source::new(name.as_ref(), reader)?;
+    if format.is_none() && source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("smv")) {
+        return Err(
+            Fault::Inappropriate.plain(format_args!("{} is an SMV model, which `mep check` reads", source.name))
+        );
+    }
     let format = format.unwrap_or_else(|| source.format());
     let mut builder = Builder::new(format);
     match format {

@@ -35,6 +35,7 @@ fn bad_input_gets_a_status_its_place_and_its_line() {
     let run = mep(&["prove"], "fof(a, axiom, p).\nfof(b, axiom, p & ).\n");
     assert_eq!((run.code, &*run.out), (2, "% SZS status SyntaxError for stdin\n"));
     assert!(run.errors.contains("stdin:2:19") && run.errors.contains("fof(b, axiom, p & )."), "{}", run.errors);
+    assert!(mep(&["prove", "problems/lift.smv"], "").errors.contains("mep check"));
     let missing = mep(&["prove", "no such file.p"], "");
     assert!(missing.code == 2 && missing.out.contains("InputError") && missing.errors.contains("no such file.p"));
 }

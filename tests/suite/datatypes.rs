@@ -13,6 +13,14 @@ const COINS: &str = "
     tff(t, type-datatype, side: $tType). tff(t, type-datatype_constructor, heads: side). tff(t, type-datatype_constructor, tails: side).
     tff(t, type-datatype, toss: $tType). tff(t, type-datatype_constructor, both: (side * side) > toss).";
 
+/// Its relations are defined by cases with existential variables, not by patterns.
+const LIGHT: &str = "
+    tff(t, type-datatype, button: $tType). tff(t, type-datatype_constructor, idle: button). tff(t, type-datatype_constructor, press: $i > button).
+    tff(t, type-datatype, light: $tType). tff(t, type-datatype_constructor, lit: (button * button) > light).
+    tff(t, type, safe: light > $o). tff(t, type, moves: (light * button * light) > $o).
+    tff(safe, axiom, ! [L: light] : (safe(L) <=> ? [W] : (L = lit(idle,idle) | L = lit(press(W),idle) | L = lit(idle,press(W))))).
+    tff(moves, axiom, ! [L: light, B: button, M: light] : (moves(L,B,M) <=> ? [C: button, D: button] : (L = lit(C,D) & M = lit(idle,B)))).";
+
 const TREES: &str = "
     tff(t, type-datatype, tree: $tType). tff(t, type-datatype, forest: $tType).
     tff(t, type-datatype_constructor, node: forest > tree).
@@ -34,6 +42,7 @@ fn the_laws_and_induction_prove_these() {
         (NUMBERS, "add(n,z) = n"),
         (NUMBERS, "~ (n = s(m) & m = s(s(n)))"),
         (COINS, "! [T: toss] : (T = both(heads,heads) | ? [S: side] : (T = both(tails,S) | T = both(S,tails)))"),
+        (LIGHT, "! [L: light, B: button] : (safe(L) => ? [M: light] : (moves(L,B,M) & safe(M)))"),
         (TREES, "! [T: tree, F: forest] : T != node(more(node(F),more(T,F)))"),
     ] {
         assert_eq!(status(theory, &format!("conjecture, {conjecture}"), 2_000_000_000), "Theorem", "{conjecture}");

@@ -144,6 +144,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (project, mut mutator) = (std::path::absolute("target/mutants")?, Mutator::default());
     std::fs::create_dir_all(&project)?;
     Command::new("sh").args(["-c", "git ls-files -z | xargs -0 cp --parents -t target/mutants"]).status()?;
+    // The copy shares the built dependencies. Its own version keeps its artifacts apart from the real ones.
+    let manifest =
+        std::fs::read_to_string("Cargo.toml")?.replacen("\nversion.workspace = true", "\nversion = \"0.0.0\"", 1);
+    std::fs::write(project.join("Cargo.toml"), manifest)?;
     let mut files: Vec<_> =
         std::fs::read_dir("src/kernel")?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<_, _>>()?;
     files.sort();
