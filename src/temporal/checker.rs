@@ -104,16 +104,16 @@ impl<'a> Cone<'a> {
         while !is_met && search.advance(|states| self.system.image(states)) {
             is_met = search.frontier.meets(goal);
         }
-        let states = is_met.then(|| self.system.path(&self.system.initial, &self.system.space.everything, goal))??;
-        Some(Run { states, ..Run::default() })
+        let path = || self.system.path(&self.system.initial, &self.system.space.everything, goal);
+        is_met.then(|| Run { states: path().expect("the search has reached it"), ..Run::default() })
     }
 
-    /// A fair lasso through the goal, all of whose states must have fair paths.
-    fn lasso_through(&self, goal: &Bdd) -> Option<Run> {
-        let (system, mut run) = (&self.system, self.run_to(goal)?);
+    /// A fair lasso through the goal, if there is one.
+    fn lasso_through(&self, goal: &Bdd, fair: &Bdd) -> Option<Run> {
+        let (system, mut run) = (&self.system, self.run_to(&goal.and(fair))?);
         let here = system.point(&run.states[run.states.len() - 1]);
-        let core = self.fairness.core_within(system, self.fair.get()?);
-        run.append(system.path(&here, &system.space.everything, &core)?);
+        let core = self.fairness.core_within(system, fair);
+        run.append(system.path(&here, &system.space.everything, &core).expect("a fair state reaches the core"));
         self.fairness.close_loop(system, &core, &mut run);
         Some(run)
     }
@@ -137,7 +137,7 @@ impl Checker<'_> {
             Task::Direct(Question::LongestDelay(ends)) => return Ok(Verdict::Delay(labelling()?.longest_delay(ends))),
             Task::Direct(Question::Invariant(formula)) => self.violation(cone, formula)?,
             Task::Direct(Question::Ctl(formula) | Question::Ltl(formula)) => labelling()?.counterexample(formula),
-            Task::Globally(bad) => cone.lasso_through(&Encoder::new(self.space).truth(bad).and(self.fair(cone)?)),
+            Task::Globally(bad) => cone.lasso_through(&Encoder::new(self.space).truth(bad), self.fair(cone)?),
             Task::Emptiness(ref machine) => {
                 self.fair(cone)?;
                 let product = Cone::new(self.space, machine);

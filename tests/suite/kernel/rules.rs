@@ -250,10 +250,7 @@ fn a_clause_follows_by_propagation_and_congruence_only() {
             "the clause does not follow",
             &["(| (r a c) (~ (r c a))) by infer 2", "(| (= a c) (~ (= (f a) (f c)))) by infer", "(= 0 1) by infer 2"],
         )
-        .expect(
-            "the clause does not follow",
-            &["(| q (~ q)) by infer; q by infer 7", "(| q (~ q)) by infer; (~ q) by infer 7"],
-        )
+        .expect("the clause does not follow", &["(| (p a) (~ (p a))) by infer; (p b) by infer 7, 3"])
         .expect(
             SOUND,
             &[
