@@ -1,5 +1,6 @@
 //! The ways to break a goal into others: by induction, or by way of goals that induction can get hold of.
 
+use super::speculation::Speculator;
 use crate::logic::{Args, FreeVariables, Origin, Problem, Role, Symbol, Term, TermMap, Terms, deep};
 use hashbrown::{HashMap, HashSet};
 use std::cmp::Reverse;
@@ -12,6 +13,7 @@ const MAX_SIZE: u32 = 100_000;
 
 pub struct Planner<'a> {
     problem: &'a Problem,
+    speculator: Speculator<'a>,
     /// The arguments on which the axioms define a symbol by cases.
     recursive_places: HashSet<(Symbol, usize)>,
 }
@@ -30,7 +32,7 @@ impl<'a> Planner<'a> {
                 }
             });
         }
-        Self { problem, recursive_places }
+        Self { problem, speculator: Speculator::new(problem), recursive_places }
     }
 
     /// The variables to induct on, the likeliest first: those that definitions by cases are waiting for.
@@ -63,7 +65,8 @@ impl<'a> Planner<'a> {
         candidates
     }
 
-    /// Sets of goals from which this one follows easily: itself with its universal quantifiers in front, and its conjuncts.
+    /// Sets of goals from which this one follows easily: itself with its universal quantifiers in front, its conjuncts,
+    /// and lemmas that it may be stuck on.
     pub fn reformulations(&self, terms: &mut Terms, goal: Term) -> Vec<Vec<Term>> {
         if terms.size(goal) > MAX_SIZE {
             return Vec::new();
@@ -77,7 +80,9 @@ impl<'a> Planner<'a> {
             let is_new = if parts.len() == 1 { own != Some(body) } else { parts.len() <= MAX_PARTS };
             is_new && parts.iter().any(|&part| !self.variables(terms, part).is_empty())
         };
-        options.into_iter().filter(is_useful).collect()
+        options.retain(is_useful);
+        options.extend(self.speculator.lemmas(terms, goal).into_iter().map(|lemma| vec![lemma]));
+        options
     }
 
     /// The problem's goal for all values of its constants of datatypes, given what the problem assumes of those.

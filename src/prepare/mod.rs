@@ -12,6 +12,7 @@ mod normal_form;
 mod selection;
 mod simplify;
 mod skolem;
+mod speculation;
 mod store;
 mod unfold;
 

@@ -96,11 +96,12 @@ pub enum Operator {
     Ltl(Ltl),
 }
 
+/// Each speaks of some path: `EX`, `E [ U ]` and `EG`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ctl {
-    ExistsNext,
-    ExistsUntil,
-    ExistsAlways,
+    Next,
+    Until,
+    Always,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

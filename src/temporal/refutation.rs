@@ -85,15 +85,15 @@ impl Line<'_> {
             Operator::Not => self.shows(arguments[0], !truth, is_followed),
             Operator::Ctl(_) if !(truth && is_followed) => always,
             Operator::Ltl(_) if !truth => negated(&self.shows(formula, true, true)),
-            Operator::Ctl(Ctl::ExistsNext) | Operator::Ltl(Ltl::Next) => {
+            Operator::Ctl(Ctl::Next) | Operator::Ltl(Ltl::Next) => {
                 let later = self.shows(arguments[0], true, true);
                 later[1..].iter().copied().chain([self.after_last.is_some_and(|at| later[at])]).collect()
             }
-            Operator::Ctl(Ctl::ExistsUntil) | Operator::Ltl(Ltl::Until) => {
+            Operator::Ctl(Ctl::Until) | Operator::Ltl(Ltl::Until) => {
                 let (hold, goal) = (self.shows(arguments[0], true, false), self.shows(arguments[1], true, true));
                 self.until(&hold, &goal)
             }
-            Operator::Ctl(Ctl::ExistsAlways) => {
+            Operator::Ctl(Ctl::Always) => {
                 let broken = negated(&self.shows(arguments[0], true, false));
                 self.until(&always, &broken).iter().map(|breaks| !breaks && self.after_last.is_some()).collect()
             }

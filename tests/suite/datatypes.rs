@@ -51,6 +51,24 @@ fn the_laws_and_induction_prove_these() {
 }
 
 #[test]
+fn the_lemma_that_a_case_is_stuck_on_is_guessed() {
+    let lists = std::fs::read_to_string("problems/list_reverse.p").unwrap();
+    let definitions = lists.split_once("tff(last_comes_first").unwrap().0;
+    for claim in ["reverse(reverse(L)) = L", "reverse(append(K,L)) = append(reverse(L),reverse(K))"] {
+        assert_eq!(
+            status(definitions, &format!("conjecture, ! [K: list, L: list] : {claim}"), 2_000_000_000),
+            "Theorem"
+        );
+    }
+    // Definitions that never end must not hang the guessing.
+    let endless = "tff(t, type, loop: nat > nat). tff(loop, axiom, ! [X: nat] : loop(X) = s(add(loop(X),loop(s(X))))).";
+    assert_ne!(
+        status(&format!("{NUMBERS} {endless}"), "conjecture, ! [X: nat] : loop(X) = X", 5_000_000),
+        "CounterSatisfiable"
+    );
+}
+
+#[test]
 fn clauses_carry_the_laws() {
     let clauses = mep(&["clausify"], format!("{NUMBERS} tff(goal, conjecture, n != s(s(n))).")).out;
     assert_eq!(mep(&["prove"], clauses).code, 0);
@@ -120,7 +138,7 @@ fn a_lemma_is_used_only_once_it_is_proved() {
 #[test]
 fn proofs_show_their_cases_and_are_saved_with_their_lemmas() {
     let file = "problems/list_reverse.p";
-    let text = mep(&["prove", "--lemmas", "--proof=text", file], "").out;
+    let text = mep(&["prove", "--threads=1", "--lemmas", "--proof=text", file], "").out;
     for part in
         ["Base case Y = nil of the induction at", "Step case X = cons(", "Lemma last_comes_first:", "by induction on"]
     {
@@ -130,7 +148,7 @@ fn proofs_show_their_cases_and_are_saved_with_their_lemmas() {
     let saved = tempfile::NamedTempFile::new().unwrap();
     let saved = saved.path().to_str().unwrap();
     for (options, code) in [(&["--lemmas"][..], 0), (&[], 1)] {
-        mep(&[&["prove", "--proof=json", "--output", saved, file], options].concat(), "");
+        mep(&[&["prove", "--threads=1", "--proof=json", "--output", saved, file], options].concat(), "");
         assert_eq!(mep(&["verify", "--lemmas", file, saved], "").code, code);
     }
 }

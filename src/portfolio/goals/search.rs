@@ -11,7 +11,7 @@ const FIRST_ROUND: u64 = 900_000;
 const GROWTH: u64 = 3;
 /// Less work than this is not worth starting a race for.
 const LEAST_WORK: u64 = 90_000;
-const MAX_DEPTH: usize = 6;
+const MAX_DEPTH: usize = 8;
 
 /// A way to prove a goal from others.
 enum Plan {
@@ -33,6 +33,8 @@ pub struct Search<'a, 'b> {
     hopeless: HashSet<(Goal, Vec<StepId>, Method)>,
     /// The goals that a complete search showed false, each with its model if one was found.
     refuted: HashMap<Goal, Option<Model>>,
+    /// The goals that this round has tried, each with the most work that it had. This also ends circles of lemmas.
+    tried: HashMap<Goal, u64>,
     /// Whether this round has left something for want of work.
     wants_more: bool,
 }
@@ -40,30 +42,32 @@ pub struct Search<'a, 'b> {
 impl<'a, 'b> Search<'a, 'b> {
     pub fn run(attempts: &'b mut Attempts<'a>, planner: &'b Planner<'a>, goal: Goal) -> Result<End, Stop> {
         let mut work = if attempts.problem.datatypes.is_empty() { u64::MAX } else { FIRST_ROUND };
-        let (proved, hopeless, refuted) = Default::default();
-        let mut search = Self { attempts, planner, proved, hopeless, refuted, wants_more: true };
+        let (proved, hopeless, refuted, tried) = Default::default();
+        let mut search = Self { attempts, planner, proved, hopeless, refuted, tried, wants_more: true };
         while std::mem::take(&mut search.wants_more) {
             if let Some(step) = search.prove(goal, work, 0)? {
                 return Ok(End::Proved(step));
             } else if let Some(model) = search.refuted.remove(&goal) {
                 return Ok(End::Refuted(model));
             }
+            search.tried.clear();
             work = work.saturating_mul(GROWTH);
         }
         Err(Stop::GaveUp)
     }
 
     fn prove(&mut self, goal: Goal, work: u64, depth: usize) -> Result<Option<StepId>, Stop> {
-        if self.proved.contains_key(&goal) || self.refuted.contains_key(&goal) {
+        if self.proved.contains_key(&goal) || self.refuted.contains_key(&goal) || self.tried.get(&goal) >= Some(&work) {
             return Ok(self.proved.get(&goal).copied());
         } else if work < LEAST_WORK {
             self.wants_more = true;
             return Ok(None);
         }
+        self.tried.insert(goal, work);
         let (mut step, mut share) = (self.directly(goal, &[], work)?, work / 3);
         for (plan, parts) in if depth < MAX_DEPTH { self.plans(goal) } else { Vec::new() } {
             if step.is_none() && !self.refuted.contains_key(&goal) {
-                // A cut only restates the goal, so its parts have the goal's own work.
+                // The parts of a cut are meant to be no harder than the goal, and so have the goal's own work.
                 step = self.follow(goal, &plan, &parts, if matches!(plan, Plan::Cut) { work } else { share }, depth)?;
                 share /= if matches!(plan, Plan::Cut) { 1 } else { 2 };
             }
@@ -100,15 +104,15 @@ impl<'a, 'b> Search<'a, 'b> {
         let (problem, derivation, mut plans) =
             (self.attempts.problem, &mut self.attempts.ledger.derivation, Vec::new());
         if let Some(claim) = claim {
+            plans.extend(
+                self.planner.reformulations(&mut derivation.terms, claim).into_iter().map(|parts| (Plan::Cut, parts)),
+            );
             for variable in self.planner.variables(&derivation.terms, claim) {
                 let cases = induction_cases(problem, &derivation.signature, &mut derivation.terms, claim, variable);
                 plans.extend(cases.map(|cases| {
                     (Plan::Induction { claim, variable }, cases.iter().map(|case| case.formula).collect())
                 }));
             }
-            plans.extend(
-                self.planner.reformulations(&mut derivation.terms, claim).into_iter().map(|parts| (Plan::Cut, parts)),
-            );
         }
         if goal == Goal::Main {
             plans.extend(self.planner.generalization(&mut derivation.terms).map(|general| (Plan::Cut, vec![general])));

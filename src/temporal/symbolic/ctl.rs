@@ -41,8 +41,8 @@ impl<'a> Labelling<'a> {
             Operator::Not => self.label(arguments[0]).not(),
             Operator::And => self.label(arguments[0]).and(&self.label(arguments[1])),
             Operator::Or => self.label(arguments[0]).or(&self.label(arguments[1])),
-            Operator::Ctl(Ctl::ExistsNext) => system.preimage(&self.states(arguments[0], true)),
-            Operator::Ctl(Ctl::ExistsUntil) => {
+            Operator::Ctl(Ctl::Next) => system.preimage(&self.states(arguments[0], true)),
+            Operator::Ctl(Ctl::Until) => {
                 system.ancestors(&self.states(arguments[1], true), &self.states(arguments[0], true))
             }
             _ => self.fairness.always(system, &self.states(arguments[0], true)),
@@ -69,7 +69,7 @@ impl<'a> Labelling<'a> {
                     continue;
                 }
                 // Every fair state is reachable, so `EF` needs no fixpoint here.
-                (Operator::Ctl(Ctl::ExistsUntil), true) if arguments[0] == Expression::TRUE => {
+                (Operator::Ctl(Ctl::Until), true) if arguments[0] == Expression::TRUE => {
                     self.system.space.truth(!self.states(arguments[1], true).is_empty()).and(&initial)
                 }
                 _ => self.states(formula, truth).and(&initial),
@@ -90,19 +90,19 @@ impl<'a> Labelling<'a> {
             let last = arguments[arguments.len() - 1];
             let path = match (operator, truth) {
                 (Operator::Ctl(_), false) => break,
-                (Operator::Ctl(Ctl::ExistsNext), _) => {
+                (Operator::Ctl(Ctl::Next), _) => {
                     let targets = self.states(last, true);
                     system.step(&system.point(&system.pick(&here)).and(&system.steps_into(&targets)))
                 }
                 (Operator::Ctl(modality), _) => {
                     let (within, goal) = (self.states(arguments[0], true), self.states(last, true));
-                    let goal = if *modality == Ctl::ExistsAlways {
+                    let goal = if *modality == Ctl::Always {
                         self.fairness.core_within(system, &self.states(formula, true))
                     } else {
                         goal
                     };
                     let path = system.path(&here, &within, &goal).expect("the formula holds here");
-                    if *modality == Ctl::ExistsAlways {
+                    if *modality == Ctl::Always {
                         run.append(path);
                         return self.fairness.close_loop(system, &goal, run);
                     }
