@@ -94,14 +94,14 @@ impl<'a> Cone<'a> {
     }
 
     fn reachable(&self) -> Bdd {
-        self.search.borrow_mut().finish(|states| self.system.image(states))
+        self.search.borrow_mut().finish(|states| self.system.spread(states, &self.system.space.everything))
     }
 
     /// A shortest run to the goal. The search goes no further than it must.
     fn run_to(&self, goal: &Bdd) -> Option<Run> {
         let mut search = self.search.borrow_mut();
         let mut is_met = search.reached.meets(goal);
-        while !is_met && search.advance(|states| self.system.image(states)) {
+        while !is_met && search.advance(|states| self.system.spread(states, &self.system.space.everything)) {
             is_met = search.frontier.meets(goal);
         }
         let path = || self.system.path(&self.system.initial, &self.system.space.everything, goal);

@@ -132,6 +132,12 @@ fn conjuncts(space: &Space, machine: &Machine) -> Vec<Cluster> {
 }
 
 impl Schedule {
+    pub fn cofactor(&self, space: &Space, literals: &Bdd) -> Self {
+        space.tidy();
+        let stages = self.stages.iter().map(|(cluster, finished)| (cluster.cofactor(literals), finished.clone()));
+        Self { unconstrained: self.unconstrained.clone(), stages: stages.collect() }
+    }
+
     /// The conjunction of the set and the relation, with the scheduled variables quantified away.
     pub fn product(&self, space: &Space, set: &Bdd) -> Bdd {
         space.gauges.images.fetch_add(1, Relaxed);

@@ -6,7 +6,7 @@ use super::relation::{Relation, Schedule};
 use super::space::Space;
 use crate::temporal::evaluation::State;
 use crate::temporal::expression::{Occurrence, Time, Variable};
-use crate::temporal::model::Machine;
+use crate::temporal::model::{Machine, SELECTOR};
 
 pub struct System<'a> {
     pub space: &'a Space<'a>,
@@ -16,12 +16,14 @@ pub struct System<'a> {
     pub relation: Relation,
     forward: Schedule,
     backward: Schedule,
+    /// For each process, the two schedules with its steps alone.
+    processes: Vec<[Schedule; 2]>,
 }
 
-/// A breadth-first search that can be continued.
+/// A search that can be continued. It is breadth first if each round takes one step.
 pub struct Search {
     pub reached: Bdd,
-    /// The states that are as far from the start as any reached so far.
+    /// What the last round added.
     pub frontier: Bdd,
 }
 
@@ -71,7 +73,13 @@ impl<'a> System<'a> {
             variables.partition(|&&variable| space.vocabulary[variable].is_input);
         let [forward, backward] =
             [Time::Now, Time::Next].map(|time| relation.schedule(space, &occurrences(&stored, &inputs, time)));
-        Self { space, stored, inputs, initial, relation, forward, backward }
+        let selector = inputs.iter().find(|&&input| space.vocabulary[input].name == SELECTOR);
+        let choices = selector.into_iter().flat_map(|&selector| {
+            (0..space.vocabulary[selector].value_count()).map(move |code| space.has_code((selector, Time::Now), code))
+        });
+        let processes =
+            choices.map(|choice| [&forward, &backward].map(|schedule| schedule.cofactor(space, &choice))).collect();
+        Self { space, stored, inputs, initial, relation, forward, backward, processes }
     }
 
     /// The inputs, and the other variables at that time.
@@ -102,14 +110,34 @@ impl<'a> System<'a> {
         self.sources(&self.steps_into(states))
     }
 
+    /// Applies `step` for each process in turn, to all that the earlier ones have found. That spares a search
+    /// the sets of states at one distance, which are large where processes interleave.
+    fn chain(&self, states: &Bdd, step: impl Fn(&Bdd, [&Schedule; 2]) -> Bdd) -> Bdd {
+        if self.processes.is_empty() {
+            return step(states, [&self.forward, &self.backward]);
+        }
+        self.processes.iter().fold(states.clone(), |found, process| step(&found, process.each_ref()).or(&found))
+    }
+
+    /// The successors `within`, and perhaps the states themselves and more of their descendants through it.
+    pub fn spread(&self, states: &Bdd, within: &Bdd) -> Bdd {
+        self.chain(states, |states, [forward, _]| {
+            self.space.rename(&forward.product(self.space, states), Time::Now).and(within)
+        })
+    }
+
     /// The start, and what it reaches through `within`.
     pub fn descendants(&self, start: &Bdd, within: &Bdd) -> Bdd {
-        Search::new(start).finish(|states| self.image(states).and(within))
+        Search::new(start).finish(|states| self.spread(states, within))
     }
 
     /// The goal, and what reaches it through `within`.
     pub fn ancestors(&self, goal: &Bdd, within: &Bdd) -> Bdd {
-        Search::new(goal).finish(|states| self.preimage(states).and(within))
+        Search::new(goal).finish(|states| {
+            self.chain(states, |states, [_, backward]| {
+                backward.product(self.space, &self.steps_into(states)).and(within)
+            })
+        })
     }
 
     pub fn pick(&self, states: &Bdd) -> State {
