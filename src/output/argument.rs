@@ -28,6 +28,8 @@ pub(super) enum Meaning {
     Body(Term),
     /// The name is a value for this variable of this existential formula.
     Witness(Term, Term),
+    /// The name is a value for this variable in a counterexample to the claim of this line.
+    Counterexample(Term, usize),
 }
 
 pub(super) struct NewName<'a> {
@@ -185,11 +187,7 @@ impl<'a> Builder<'a> {
             }
             Rule::Discharge { .. } => {
                 self.resumes_main = true;
-                self.argument
-                    .lines
-                    .iter()
-                    .rposition(|line| line.kind == Move::Claim)
-                    .map_or(Citation::Supposition, Citation::Line)
+                self.current_claim().map_or(Citation::Supposition, Citation::Line)
             }
             Rule::Induction { variable, cases } => self.induction(formula, *variable, cases),
             Rule::Contradict(parents) => self.add(Line {
@@ -204,6 +202,10 @@ impl<'a> Builder<'a> {
                 premises,
             ),
         }
+    }
+
+    fn current_claim(&self) -> Option<usize> {
+        self.argument.lines.iter().rposition(|line| line.kind == Move::Claim)
     }
 
     fn add(&mut self, mut line: Line) -> Citation {
@@ -247,6 +249,7 @@ impl<'a> Builder<'a> {
         } else {
             None
         };
+        let claim = (self.citations[parent.index()] == Citation::Supposition).then(|| self.current_claim()).flatten();
         let (mut witnesses, new_names) = (witnesses.iter(), &mut self.argument.new_names);
         self.argument.terms.replace_existentials(
             self.derivation.formula(parent),
@@ -260,7 +263,10 @@ impl<'a> Builder<'a> {
                 let name = *witnesses.next()?;
                 new_names.push(NewName {
                     name,
-                    meaning: Meaning::Witness(variable, terms.quantify(Symbol::EXISTS, &open, body)),
+                    meaning: match claim.filter(|_| name.is_ground()) {
+                        Some(line) => Meaning::Counterexample(variable, line),
+                        None => Meaning::Witness(variable, terms.quantify(Symbol::EXISTS, &open, body)),
+                    },
                     source,
                 });
                 Some(name)

@@ -58,11 +58,11 @@ impl Argument<'_> {
             );
         }
         self.new_names.reverse();
-        self.new_names.retain(|NewName { name, meaning: Meaning::Body(body) | Meaning::Witness(_, body), .. }| {
+        self.new_names.retain(|NewName { name, meaning, .. }| {
             let is_mentioned = mentioned.contains(&terms.head(*name));
-            terms.visit_symbols(if is_mentioned { *body } else { *name }, |symbol| {
-                mentioned.extend(is_mentioned.then_some(symbol))
-            });
+            if is_mentioned && let Meaning::Body(body) | Meaning::Witness(_, body) = meaning {
+                terms.visit_symbols(*body, |symbol| _ = mentioned.insert(symbol));
+            }
             is_mentioned
         });
         self.new_names.reverse();

@@ -113,6 +113,9 @@ impl Prose<'_> {
             let (name, math) = (self.math(new.name, new.source), |term| self.math(term, new.source));
             let text = match new.meaning {
                 Meaning::Body(body) => format!("{name} stands for {}", math(body)),
+                Meaning::Counterexample(variable, line) => {
+                    format!("{name} is the value of {} in a counterexample to {}", math(variable), line + 1)
+                }
                 Meaning::Witness(variable, formula) => {
                     format!("{name} is a value for {} in {}", math(variable), math(formula))
                 }

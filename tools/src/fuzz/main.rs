@@ -52,9 +52,12 @@ enum Target {
     },
 }
 
+/// From a seed to a count of results, or to a fault.
+type Trial = dyn Fn(u64) -> Result<u64, String> + Sync;
+
 fn main() -> std::io::Result<ExitCode> {
     let (Fuzz { first, count, seconds, target }, started) = (Fuzz::parse(), Instant::now());
-    let (results, try_seed): (_, Box<dyn Fn(u64) -> Result<u64, String> + Sync>) = match target {
+    let (results, try_seed): (_, Box<Trial>) = match target {
         Target::Problems { work, eprover } => {
             ("right answers", Box::new(move |seed| problems::try_seed(seed, work, eprover)))
         }
