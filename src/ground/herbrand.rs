@@ -165,9 +165,8 @@ impl Engine for Herbrand {
     fn run(&mut self, work: u64) -> Progress {
         let deadline = self.work().saturating_add(work);
         while self.work() < deadline {
-            if self.instances.is_refuted() {
-                let last = self.instances.refutation(&mut self.derivation);
-                return Progress::Refuted(self.derivation.extract(last));
+            if let Some(proof) = self.instances.proof(&mut self.derivation) {
+                return Progress::Refuted(proof);
             } else if let Some(clause) = self.clauses.get(self.next_clause).cloned() {
                 self.next_clause += 1;
                 self.instantiate(&clause);

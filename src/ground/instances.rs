@@ -242,6 +242,12 @@ impl Instances {
         self.solver.is_refuted()
     }
 
+    /// Just the steps that lead to falsity, if the instances are refuted.
+    pub fn proof(&self, derivation: &mut Derivation) -> Option<Derivation> {
+        let last = self.is_refuted().then(|| self.refutation(derivation))?;
+        Some(derivation.extract(last))
+    }
+
     /// Derives falsity once the instances are [refuted](Self::is_refuted).
     pub fn refutation(&self, derivation: &mut Derivation) -> StepId {
         let meaning = |literal: Lit| Literal::new(self.atoms[literal.var().idx() as usize], literal.sign());

@@ -137,9 +137,8 @@ impl Engine for Matching {
     fn run(&mut self, work: u64) -> Progress {
         let deadline = self.work().saturating_add(work);
         while self.work() < deadline {
-            if self.instances.is_refuted() {
-                let last = self.instances.refutation(&mut self.derivation);
-                return Progress::Refuted(self.derivation.extract(last));
+            if let Some(proof) = self.instances.proof(&mut self.derivation) {
+                return Progress::Refuted(proof);
             } else if self.instances.needs_solving() {
                 self.instances.solve(&mut self.derivation.terms);
             } else if !self.instantiate() {

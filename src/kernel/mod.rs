@@ -65,8 +65,7 @@ pub fn check(problem: &Problem, derivation: Derivation) -> Result<Proof, Rejecti
 /// Accepts a derivation of the lemma that does not use the problem's goal.
 pub fn check_lemma(problem: &Problem, derivation: &Derivation, lemma: &Statement) -> Result<(), Rejection> {
     check_steps(problem, derivation, |checker, last| {
-        let is_goal =
-            |index: usize| matches!(problem.statements[index].role, Role::Conjecture | Role::NegatedConjecture);
+        let is_goal = |index: usize| problem.statements[index].role.is_goal();
         require(
             !derivation.steps.iter().any(|step| matches!(step.rule, Rule::Input(index) if is_goal(index))),
             "the goal is used",

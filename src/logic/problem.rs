@@ -27,6 +27,12 @@ pub enum Role {
     Obligation,
 }
 
+impl Role {
+    pub fn is_goal(self) -> bool {
+        matches!(self, Self::Conjecture | Self::NegatedConjecture)
+    }
+}
+
 /// One named formula of the input. Its free variables are universal.
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -72,7 +78,7 @@ impl Problem {
             (lemma.formula, lemma.role) = (FreeVariables::default().closure(terms, lemma.formula), Role::Obligation);
             all.push(terms.with_new_variables(lemma.formula, &mut used));
         }
-        let is_goal = |statement: &Statement| matches!(statement.role, Role::Conjecture | Role::NegatedConjecture);
+        let is_goal = |statement: &Statement| statement.role.is_goal();
         if let Some(last) = self.statements.last().filter(|_| !all.is_empty() && !self.statements.iter().any(is_goal)) {
             let (formula, file) = (terms.junction(Symbol::AND, &all), last.file.clone());
             self.statements.push(Statement {

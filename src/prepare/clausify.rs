@@ -37,7 +37,7 @@ pub(super) fn clausify(
             directions: Vec::new(),
         };
         let (folded, directions) = naming.fold(step);
-        let from_goal = matches!(statement.role, Role::Conjecture | Role::NegatedConjecture);
+        let from_goal = statement.role.is_goal();
         clausifier.add_clauses(clausifier.derivation.formula(folded), folded, &sorts, from_goal);
         for direction in directions {
             clausifier.add_clauses(direction.formula, direction.definition, &sorts, from_goal);

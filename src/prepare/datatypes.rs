@@ -1,6 +1,6 @@
 //! What first-order formulas can say of datatypes: all but induction.
 
-use crate::logic::{Args, Law, Origin, Problem, Role, Sort, Statement, Symbol, SymbolInfo, Term, Terms};
+use crate::logic::{Args, Law, Literal, Origin, Problem, Role, Sort, Statement, Symbol, SymbolInfo, Term, Terms};
 use hashbrown::{HashMap, HashSet};
 
 /// Keeping constructors apart is quadratic, so only this many of a datatype are: first those that the problem names.
@@ -21,7 +21,7 @@ impl FirstOrder {
         let problem = Problem { datatypes: Vec::new(), ..original.clone() };
         let (mut result, mut named) =
             (Self { problem, laws: Vec::new(), is_exact: true, is_recursive: false }, HashSet::new());
-        for statement in &original.statements {
+        for statement in original.statements.iter().filter(|_| !original.datatypes.is_empty()) {
             original.terms.visit_symbols(statement.formula, |symbol| _ = named.insert(symbol));
         }
         for datatype in &original.datatypes {
@@ -133,7 +133,7 @@ impl FirstOrder {
 
 fn literal(terms: &mut Terms, predicate: Symbol, arguments: [Term; 2], positive: bool) -> Term {
     let atom = terms.apply(predicate, &arguments);
-    if positive { atom } else { terms.not(atom) }
+    terms.literal_formula(Literal::new(atom, positive))
 }
 
 /// The sorts of the proper parts that values of this sort can have.

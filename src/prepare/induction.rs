@@ -88,8 +88,7 @@ impl<'a> Planner<'a> {
     /// The problem's goal for all values of its constants of datatypes, given what the problem assumes of those.
     pub fn generalization(&self, terms: &mut Terms) -> Option<Term> {
         let (Problem { signature, statements, .. }, mut constants) = (self.problem, indexmap::IndexSet::new());
-        let is_goal = |role| matches!(role, Role::Conjecture | Role::NegatedConjecture);
-        for statement in statements.iter().filter(|statement| is_goal(statement.role)) {
+        for statement in statements.iter().filter(|statement| statement.role.is_goal()) {
             terms.visit(statement.formula, |part| {
                 if part.is_ground() && terms.args(part).is_empty() && signature[terms.head(part)].origin == Origin::Word
                 {

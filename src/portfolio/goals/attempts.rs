@@ -72,12 +72,20 @@ impl<'a> Attempts<'a> {
         Self { problem, prover, first_order, ledger, lemmas: Vec::new(), is_main: false, totals, started, watch }
     }
 
-    pub fn conjecture(&self) -> Option<(usize, Term)> {
+    fn conjecture(&self) -> Option<(usize, Term)> {
         let statements = &self.problem.statements;
         statements
             .iter()
             .position(|statement| statement.role == Role::Conjecture)
             .map(|index| (index, statements[index].formula))
+    }
+
+    /// None for the main goal of a problem with no conjecture.
+    pub fn claim(&self, goal: Goal) -> Option<Term> {
+        match goal {
+            Goal::Claim(formula) => Some(formula),
+            Goal::Main => self.conjecture().map(|(_, formula)| formula),
+        }
     }
 
     /// The step that says that the goal is false, if it has one.
@@ -113,9 +121,7 @@ impl<'a> Attempts<'a> {
             proved.map(|(&step, role)| (statement(role, self.ledger.derivation.formula(step)), Warrant::Proved(step))),
         )
         .unzip();
-        let claim =
-            if let Goal::Claim(formula) = goal { Some(formula) } else { self.conjecture().map(|(_, formula)| formula) };
-        statements.extend(claim.map(|formula| statement(Role::Conjecture, formula)));
+        statements.extend(self.claim(goal).map(|formula| statement(Role::Conjecture, formula)));
         let (signature, terms) = (self.first_order.problem.signature.clone(), self.ledger.derivation.terms.clone());
         (
             Problem { format: self.problem.format, signature, terms, statements, datatypes: Vec::new(), program: None },

@@ -96,11 +96,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn plans(&mut self, goal: Goal) -> Vec<(Plan, Vec<Term>)> {
-        let claim = if let Goal::Claim(claim) = goal {
-            Some(claim)
-        } else {
-            self.attempts.conjecture().map(|(_, claim)| claim)
-        };
+        let claim = self.attempts.claim(goal);
         let (problem, derivation, mut plans) =
             (self.attempts.problem, &mut self.attempts.ledger.derivation, Vec::new());
         if let Some(claim) = claim {
