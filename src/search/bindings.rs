@@ -117,8 +117,9 @@ impl Bindings {
         term
     }
 
+    /// The slot must be unbound, and must not occur in the value.
     #[inline]
-    fn bind(&mut self, slot: usize, value: Scoped) {
+    pub fn bind(&mut self, slot: usize, value: Scoped) {
         self.slots[slot] = value;
         self.trail.push(slot as u32);
     }
@@ -270,7 +271,7 @@ impl Bindings {
 }
 
 /// Applies bindings to terms. Unbound slots become the variables 0, 1, … in the order that they are met.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Instantiation {
     values: Vec<Term>,
     assigned: Vec<u32>,

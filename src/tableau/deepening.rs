@@ -3,7 +3,7 @@
 use super::options::{Bound, Start};
 use super::state::ROOT;
 use super::{Next, Sat, Tableau};
-use crate::logic::{Clause, ProgramClause};
+use crate::logic::Clause;
 
 /// The end of the search.
 pub(super) struct Exhaustion {
@@ -44,10 +44,9 @@ impl Round {
         round
     }
 
-    /// A program starts with its goals and queries only, in their order.
-    pub fn follow_program(&mut self, program: &[ProgramClause], limit: i32) {
-        self.starts = (0..).zip(program).filter(|(_, usage)| usage.starts).map(|(clause, _)| clause).collect();
-        (self.has_all_starts, self.limit) = (true, limit);
+    /// No other clause will start a tableau.
+    pub fn start_with(&mut self, starts: Vec<u32>, limit: i32) {
+        (self.starts, self.next_start, self.has_all_starts, self.limit) = (starts, 0, true, limit);
     }
 
     fn choose_starts(&mut self, clauses: &[Clause], start: Start) {
@@ -67,6 +66,7 @@ impl Tableau {
     /// Begins a new tableau, or says how the search ended.
     pub(super) fn start(&mut self) -> Result<Next, Exhaustion> {
         self.state.clear();
+        self.machine.iter_mut().for_each(|machine| machine.undo(0));
         self.state.bindings.work += 10;
         let Some(&clause) = self.round.starts.get(self.round.next_start) else {
             self.end_round()?;

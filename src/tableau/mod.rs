@@ -1,6 +1,5 @@
 //! The connection tableau: model elimination with iterative deepening.
 
-mod built_ins;
 mod constraints;
 mod deepening;
 mod failures;
@@ -55,7 +54,9 @@ pub struct Tableau {
     scratch: Vec<Scoped>,
     grounder: Option<Box<Grounder>>,
     /// Only a LOP program has one.
-    machine: Option<Box<built_ins::Machine>>,
+    machine: Option<Box<program::Machine>>,
+    /// If not empty, the entry that each frame is to have.
+    route: Vec<u32>,
     instance: Instantiation,
     rng: fastrand::Rng,
     inferences: u64,
@@ -93,6 +94,7 @@ impl Tableau {
             scratch: Vec::new(),
             grounder,
             machine: None,
+            route: Vec::new(),
             instance: Instantiation::default(),
             rng: fastrand::Rng::with_seed(options.shuffle.into()),
             inferences: 0,

@@ -224,6 +224,7 @@ impl Tableau {
         let Some(&Choice { before, end, .. }) = state.choices.last() else { return Next::Start };
         state.steps.truncate(end as usize);
         state.restore(before);
+        self.machine.iter_mut().for_each(|machine| machine.undo(state.choices.len() - 1));
         Next::Try
     }
 

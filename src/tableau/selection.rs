@@ -81,6 +81,9 @@ impl Tableau {
         if let Some(built_in) = self.machine.as_ref().and_then(|machine| machine.built_in(goal.key)) {
             return self.state.steps.push(Step::Execute(built_in));
         }
+        if let Some(&entry) = self.route.get(self.state.frames.len()) {
+            return self.state.steps.push(Step::Extend(entry));
+        }
         if self.options.size != 0 {
             let mut room = i64::from(self.matrix.largest_atom + self.options.size) + i64::from(self.round.limit);
             if !fits(&self.derivation.terms, &mut self.state.bindings, goal.atom, &mut room) {
@@ -113,13 +116,7 @@ impl Tableau {
             Bound::Depth => list.units,
             _ => list.entries.partition_point(|entry| entry.new_goals as i32 <= budget.max(0)),
         };
-        // Where the count of steps decides nothing, a few entries are quicker tried than filtered.
-        let is_few = self.machine.is_some() && affordable == list.entries.len() && affordable <= 2;
-        let fingerprint = if is_few {
-            Fingerprint::default()
-        } else {
-            Fingerprint::under(terms, goal.atom, |part| state.bindings.resolve(part))
-        };
+        let fingerprint = Fingerprint::under(terms, goal.atom, |part| state.bindings.resolve(part));
         let (tried, left_out) = list.fingerprints.split_at(affordable);
         for (place, entry) in (0..).zip(tried) {
             if entry.may_unify(fingerprint) {

@@ -1,9 +1,7 @@
 //! Executing the built-ins of a LOP program.
 
-use super::state::{ROOT, State};
-use super::{GoalId, Tableau};
-use crate::logic::{BuiltIn, Origin, Signature, Sort, Symbol, Term, Terms, deep};
-use crate::search::{Difference, Scoped};
+use crate::logic::{BuiltIn, Derivation, Origin, Signature, Sort, Symbol, Term, Terms, deep};
+use crate::search::{Bindings, Difference, Instantiation, Scoped, descend};
 use hashbrown::HashMap;
 
 /// Bounds the memory of what a program writes.
@@ -20,15 +18,15 @@ enum Meaning {
     Operator(fn(i64, i64) -> Option<i64>),
 }
 
+#[derive(Clone)]
 struct Assignment {
     global: Term,
     value: Scoped,
-    /// It holds while this choice has the step that it took at this count of inferences.
-    choice: usize,
-    inferences: u64,
+    clock: usize,
 }
 
-pub(super) struct Machine {
+#[derive(Clone)]
+pub(in crate::tableau) struct Machine {
     /// By symbol.
     built_ins: Vec<Option<BuiltIn>>,
     meanings: Vec<Meaning>,
@@ -36,10 +34,11 @@ pub(super) struct Machine {
     /// A constant for each function's name.
     functors: HashMap<Symbol, Term>,
     assignments: Vec<Assignment>,
+    instance: Instantiation,
     write_term: WriteTerm,
     pub written: String,
     /// The clause and the cause of an error, which ends the run.
-    pub error: Option<(usize, &'static str)>,
+    pub error: Option<(u32, &'static str)>,
 }
 
 type Outcome<T> = Result<T, &'static str>;
@@ -83,6 +82,7 @@ impl Machine {
             numbers,
             functors,
             assignments: Vec::new(),
+            instance: Instantiation::default(),
             write_term,
             written: String::new(),
             error: None,
@@ -94,15 +94,13 @@ impl Machine {
         self.built_ins[key as usize / 2]
     }
 
-    fn value(&self, terms: &Terms, state: &State, expression: Scoped) -> Outcome<i64> {
-        let term = state.bindings.resolve(expression);
+    fn value(&self, terms: &Terms, bindings: &Bindings, expression: Scoped) -> Outcome<i64> {
+        let term = bindings.resolve(expression);
         if term.term.is_variable() {
             return Err("an expression has an unbound variable");
         }
         let operand = |place: usize| {
-            crate::search::descend(terms.size(term.term), || {
-                self.value(terms, state, term.with(terms.args(term.term)[place]))
-            })
+            descend(terms.size(term.term), || self.value(terms, bindings, term.with(terms.args(term.term)[place])))
         };
         match self.meanings[terms.head(term.term).index()] {
             Meaning::Number(number) => Ok(number),
@@ -115,7 +113,7 @@ impl Machine {
         }
     }
 
-    fn numeral(&mut self, derivation: &mut crate::logic::Derivation, number: i64) -> Scoped {
+    fn numeral(&mut self, derivation: &mut Derivation, number: i64) -> Scoped {
         let term = self.numbers.entry(number).or_insert_with(|| {
             self.meanings.push(Meaning::Number(number));
             derivation.terms.apply(derivation.signature.introduce_number(number), &[])
@@ -123,57 +121,60 @@ impl Machine {
         Scoped::new(*term, 0)
     }
 
-    /// The assignments that backtracking has not undone.
-    fn live_assignments(&mut self, state: &State) -> &mut Vec<Assignment> {
-        let is_undone = |last: &mut Assignment| {
-            last.choice + 1 >= state.choices.len() || state.choices[last.choice].taken_at != last.inferences
-        };
-        while self.assignments.pop_if(is_undone).is_some() {}
-        &mut self.assignments
+    /// Takes back the assignments that were made after this time.
+    #[inline]
+    pub fn undo(&mut self, clock: usize) {
+        while self.assignments.pop_if(|last| last.clock > clock).is_some() {}
     }
-}
 
-impl Tableau {
-    /// Whether the built-in succeeds. An error is noted, and counts as failure until the run ends.
-    pub(super) fn execute(&mut self, id: GoalId, built_in: BuiltIn) -> bool {
-        self.try_execute(id, built_in).unwrap_or_else(|cause| {
-            let clause = self.state.frame_of(id).clause as usize;
-            self.machine.iter_mut().for_each(|machine| _ = machine.error.get_or_insert((clause, cause)));
+    /// Whether a built-in of this clause succeeds. The caller does the cutting. An error is noted, and after
+    /// it all built-ins fail. `clock` grows along a branch of the search.
+    #[inline]
+    pub fn execute(
+        &mut self,
+        built_in: BuiltIn,
+        goal: Scoped,
+        clause: u32,
+        clock: usize,
+        bindings: &mut Bindings,
+        derivation: &mut Derivation,
+    ) -> bool {
+        self.error.is_none() && self.try_execute(built_in, goal, clock, bindings, derivation).unwrap_or_else(|cause| {
+            self.error = Some((clause, cause));
             false
         })
     }
 
-    fn try_execute(&mut self, id: GoalId, built_in: BuiltIn) -> Outcome<bool> {
-        let (Some(machine), state, derivation) = (self.machine.as_deref_mut(), &mut self.state, &mut self.derivation)
-        else {
-            return Ok(false);
-        };
-        let (goal, terms) = (*state.goal(id), &derivation.terms);
-        let args = terms.copy_args(goal.atom.term);
-        let arg = |place: usize| goal.atom.with(args[place]);
+    fn try_execute(
+        &mut self,
+        built_in: BuiltIn,
+        goal: Scoped,
+        clock: usize,
+        bindings: &mut Bindings,
+        derivation: &mut Derivation,
+    ) -> Outcome<bool> {
+        let terms = &derivation.terms;
+        let args = terms.copy_args(goal.term);
+        let arg = |place: usize| goal.with(args[place]);
         let (target, value) = match built_in {
-            BuiltIn::True | BuiltIn::Fail => return Ok(built_in == BuiltIn::True),
-            BuiltIn::Cut => {
-                state.choices[goal.choice as usize].fallback =
-                    if goal.parent == ROOT { 0 } else { state.choice_of(goal.parent).fallback };
-                return Ok(true);
-            }
+            BuiltIn::True | BuiltIn::Cut => return Ok(true),
+            BuiltIn::Fail => return Ok(false),
             BuiltIn::Identical(wanted) => {
-                return Ok((state.bindings.difference(terms, arg(0), arg(1)) == Difference::Identical) == wanted);
+                return Ok((bindings.difference(terms, arg(0), arg(1)) == Difference::Identical) == wanted);
             }
             BuiltIn::Unifiable(wanted) => {
-                let (trail, unifies) = (state.bindings.trail().len(), state.bindings.unify(terms, arg(0), arg(1)));
-                state.bindings.undo(trail);
+                let (trail, unifies) = (bindings.trail().len(), bindings.unify(terms, arg(0), arg(1)));
+                bindings.undo(trail);
                 return Ok(unifies == wanted);
             }
             BuiltIn::Compare(succeeds) => {
-                return Ok(succeeds[(machine.value(terms, state, arg(0))?.cmp(&machine.value(terms, state, arg(1))?)
+                return Ok(succeeds[(self.value(terms, bindings, arg(0))?.cmp(&self.value(terms, bindings, arg(1))?)
                     as i8
                     + 1) as usize]);
             }
             BuiltIn::Kind(succeeds) => {
-                let term = state.bindings.resolve(arg(0)).term;
-                let is_number = || matches!(machine.meanings[terms.head(term).index()], Meaning::Number(_));
+                let term = bindings.resolve(arg(0)).term;
+                let is_number = || matches!(self.meanings[terms.head(term).index()], Meaning::Number(_));
                 let is_compound =
                     || !terms.args(term).is_empty() || derivation.signature[terms.head(term)].origin == Origin::List;
                 return Ok(succeeds[if term.is_variable() {
@@ -185,37 +186,37 @@ impl Tableau {
                 }]);
             }
             BuiltIn::Write | BuiltIn::Size | BuiltIn::Depth => {
-                self.instance.reset(&state.bindings);
-                let term = self.instance.apply(&mut derivation.terms, &state.bindings, arg(0));
+                self.instance.reset(bindings);
+                let term = self.instance.apply(&mut derivation.terms, bindings, arg(0));
                 let size = derivation.terms.size(term);
-                state.bindings.work += u64::from(size.min(1_000));
-                if size as usize + machine.written.len() > MAX_WRITTEN {
+                bindings.work += u64::from(size.min(1_000));
+                if size as usize + self.written.len() > MAX_WRITTEN {
                     return Err("a term, or what is written, is too large");
                 } else if built_in == BuiltIn::Write {
-                    (machine.write_term)(&derivation.signature, &derivation.terms, term, &mut machine.written);
+                    (self.write_term)(&derivation.signature, &derivation.terms, term, &mut self.written);
                     return Ok(true);
                 }
                 let measure = if built_in == BuiltIn::Size { size } else { depth(&derivation.terms, term) };
-                (arg(1), machine.numeral(derivation, measure.into()))
+                (arg(1), self.numeral(derivation, measure.into()))
             }
             BuiltIn::Unify => (arg(0), arg(1)),
-            BuiltIn::Is => (arg(0), machine.numeral(derivation, machine.value(&derivation.terms, state, arg(1))?)),
+            BuiltIn::Is => (arg(0), self.numeral(derivation, self.value(&derivation.terms, bindings, arg(1))?)),
             BuiltIn::Functor => {
-                let term = Some(state.bindings.resolve(arg(0)).term)
+                let term = Some(bindings.resolve(arg(0)).term)
                     .filter(|term| !term.is_variable())
                     .ok_or("`$functor` needs a term, not a variable")?;
                 let name = if terms.args(term).is_empty() {
                     term
                 } else {
-                    *machine.functors.get(&terms.head(term)).ok_or("`$functor` found no name")?
+                    *self.functors.get(&terms.head(term)).ok_or("`$functor` found no name")?
                 };
-                if !state.bindings.unify(terms, arg(1), Scoped::new(name, 0)) {
+                if !bindings.unify(terms, arg(1), Scoped::new(name, 0)) {
                     return Ok(false);
                 }
-                (arg(2), machine.numeral(derivation, derivation.terms.args(term).len() as i64))
+                (arg(2), self.numeral(derivation, derivation.terms.args(term).len() as i64))
             }
             BuiltIn::Arg => {
-                let (place, term) = (machine.value(terms, state, arg(0))?, state.bindings.resolve(arg(1)));
+                let (place, term) = (self.value(terms, bindings, arg(0))?, bindings.resolve(arg(1)));
                 let args = if term.term.is_variable() {
                     return Err("`$arg` needs a term, not a variable");
                 } else {
@@ -230,22 +231,17 @@ impl Tableau {
                 let value = if built_in == BuiltIn::Assign {
                     arg(1)
                 } else {
-                    machine.numeral(derivation, machine.value(&derivation.terms, state, arg(1))?)
+                    self.numeral(derivation, self.value(&derivation.terms, bindings, arg(1))?)
                 };
-                machine.live_assignments(state).push(Assignment {
-                    global: args[0],
-                    value,
-                    choice: goal.choice as usize,
-                    inferences: self.inferences + 1,
-                });
+                self.assignments.push(Assignment { global: args[0], value, clock });
                 return Ok(true);
             }
             BuiltIn::Fetch => {
-                let latest = machine.live_assignments(state).iter().rfind(|assignment| assignment.global == args[0]);
+                let latest = self.assignments.iter().rfind(|assignment| assignment.global == args[0]);
                 (arg(1), latest.ok_or("a global variable is used before it has a value")?.value)
             }
         };
-        Ok(state.bindings.unify(&derivation.terms, target, value))
+        Ok(bindings.unify(&derivation.terms, target, value))
     }
 }
 
