@@ -82,7 +82,6 @@ impl Matching {
         for (schema, Schema { clause, sorts, triggers }) in self.schemas.iter().enumerate() {
             for trigger in triggers {
                 let (mut query, mut matches) = (Query::new(sorts, STEPS_PER_TRIGGER), 0);
-
                 classes.search(&trigger.patterns, &mut query, &mut |Query { values, matched, .. }| {
                     matches += 1;
                     if values.iter().all(|&value| value != Term::NONE && terms.size(value) <= MAX_TERM_SIZE)
@@ -112,7 +111,6 @@ impl Matching {
     fn instantiate(&mut self) -> bool {
         let (mut queue, before, reached) = (self.candidates(), self.relevancy.count(), self.max_generation);
         // Blind instances wait until no other is due, and then come one generation at a time.
-
         let turn = |&Candidate { generation, is_blind, .. }: &Candidate| match is_blind {
             true => ((generation + BLIND_DELAY).max(reached), generation),
             false => (generation.max(reached), 0),

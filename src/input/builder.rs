@@ -1,20 +1,23 @@
 //! A problem under construction, with the table from names to symbols.
 
 use crate::logic::{Format, Origin, Problem, Signature, Sort, Symbol, SymbolInfo, Term, Terms};
-use hashbrown::{DefaultHashBuilder, HashTable};
-use std::hash::BuildHasher;
+use hashbrown::{Equivalent, HashMap};
+use smallvec::SmallVec;
 
 pub(super) struct Builder {
     pub problem: Problem,
-    /// Each with its hash, so that growing the table looks nothing up.
-    symbols: HashTable<(u64, Symbol)>,
-    hasher: DefaultHashBuilder,
+    /// A short name is in the table itself. In a large problem, each pointer to follow is a cache miss.
+    symbols: HashMap<Identity<SmallVec<[u8; 16]>>, Symbol>,
 }
 
-type Identity<'a> = (&'a str, usize, Sort, Origin);
+/// A name, an arity, a result and an origin.
+#[derive(Hash, PartialEq, Eq)]
+struct Identity<Name>(Name, u32, Sort, Origin);
 
-fn identity(info: &SymbolInfo) -> Identity<'_> {
-    (&info.name, info.args.len(), info.result, info.origin)
+impl Equivalent<Identity<SmallVec<[u8; 16]>>> for Identity<&[u8]> {
+    fn equivalent(&self, key: &Identity<SmallVec<[u8; 16]>>) -> bool {
+        *self == Identity(&key.0[..], key.1, key.2, key.3)
+    }
 }
 
 impl Builder {
@@ -22,37 +25,25 @@ impl Builder {
         let (signature, terms) = (Signature::default(), Terms::default());
         let problem =
             Problem { format, signature, terms, statements: Vec::new(), datatypes: Vec::new(), program: None };
-        Self { problem, symbols: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self { problem, symbols: HashMap::new() }
     }
 
     /// The symbol of this name whose arguments are all individuals.
     pub fn symbol(&mut self, name: &str, arity: usize, result: Sort, origin: Origin) -> Symbol {
-        let wanted = (name, arity, result, origin);
-        self.find(wanted).unwrap_or_else(|| {
-            let (signature, hash) = (&mut self.problem.signature, self.hasher.hash_one(wanted));
-            let symbol = signature.declare(SymbolInfo {
-                name: name.into(),
-                args: vec![Sort::INDIVIDUAL; arity].into(),
-                result,
-                origin,
-            });
-            self.symbols.insert_unique(hash, (hash, symbol), |entry| entry.0);
-            symbol
-        })
+        if let Some(&symbol) = self.symbols.get(&Identity(name.as_bytes(), arity as u32, result, origin)) {
+            return symbol;
+        }
+        let info = SymbolInfo { name: name.into(), args: vec![Sort::INDIVIDUAL; arity].into(), result, origin };
+        let symbol = self.problem.signature.declare(info);
+        self.symbols.insert(Identity(name.as_bytes().into(), arity as u32, result, origin), symbol);
+        symbol
     }
 
     /// Whether [`symbol`](Self::symbol) has made a word of this name and arity.
     pub fn has_symbol(&self, name: &str, arity: usize) -> bool {
         [Sort::INDIVIDUAL, Sort::BOOLEAN]
             .into_iter()
-            .any(|result| self.find((name, arity, result, Origin::Word)).is_some())
-    }
-
-    fn find(&self, wanted: Identity) -> Option<Symbol> {
-        let hash = self.hasher.hash_one(wanted);
-        self.symbols
-            .find(hash, |entry| entry.0 == hash && identity(&self.problem.signature[entry.1]) == wanted)
-            .map(|entry| entry.1)
+            .any(|result| self.symbols.contains_key(&Identity(name.as_bytes(), arity as u32, result, Origin::Word)))
     }
 
     pub fn apply(&mut self, name: &str, result: Sort, origin: Origin, args: &[Term]) -> Term {

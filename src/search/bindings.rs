@@ -124,6 +124,17 @@ impl Bindings {
         self.trail.push(slot as u32);
     }
 
+    /// Binds a slot of a new clause copy with no trail, so that only [`clear`](Self::clear) unbinds it.
+    #[inline]
+    pub fn initialize(&mut self, slot: usize, value: Scoped) {
+        self.slots[slot] = value;
+    }
+
+    #[inline]
+    pub fn clear(&mut self, slots: std::ops::Range<u32>) {
+        self.slots[slots.start as usize..slots.end as usize].fill(Scoped::UNBOUND);
+    }
+
     /// After a failure, some bindings may be left to [`undo`](Self::undo).
     #[inline]
     pub fn unify(&mut self, terms: &Terms, one: Scoped, other: Scoped) -> bool {

@@ -47,10 +47,46 @@ fn programs_run_in_prolog_s_order() {
         ("p(1) ; p(2) <- . ?- p(X), X > 0.", "GaveUp", ""),
         ("p.\n?- X is 1 / 0.", "InputError", "error: division by zero\n --> test:2"),
         ("?- X is 9223372036854775807 + 1.", "InputError", "error: arithmetic overflow\n --> test:1"),
+        ("p :- X is 1 / 0. p :- $write(later). ?- p.", "InputError", "error: division by zero\n --> test:1"),
         ("?- X < 1.", "InputError", "error: an expression has an unbound variable\n --> test:1"),
     ] {
         assert_eq!(run(text), (status.into(), written.into()), "{text}");
     }
+}
+
+/// Each predicate calls only earlier ones, so the program ends.
+fn random_program(rng: &mut fastrand::Rng) -> String {
+    let term = |rng: &mut fastrand::Rng| {
+        rng.choice(["X", "Y", "Z", "_", "a", "b", "f(X)", "f(a)", "[X|Y]", "[]", "g(X, f(Y))"]).unwrap()
+    };
+    let mut text = String::from("p0(_, _) :- $cut.");
+    for predicate in (1..5).flat_map(|predicate| [predicate; 3]) {
+        text += &format!("p{predicate}({}, {}) :- $write({predicate})", term(rng), term(rng));
+        for _ in 0..rng.usize(..4) {
+            text += &match rng.u32(..10) {
+                0 => ", $cut".into(),
+                1 => format!(", {} = {}", term(rng), term(rng)),
+                2 => format!(", $V := {}", term(rng)),
+                3 => format!(", $write([$V, {}])", term(rng)),
+                _ => format!(", p{}({}, {})", rng.usize(..predicate), term(rng), term(rng)),
+            };
+        }
+        text += ".\n";
+    }
+    text + &format!("?- $V := a, p4(X, Y), p3(Y, Z), $write([X, Y, Z]), X = {}. ?- $V := b, p2(a, X).", term(rng))
+}
+
+#[test]
+fn compiled_programs_do_what_the_tableau_does() {
+    let (rng, mut proved) = (&mut fastrand::Rng::with_seed(1), 0);
+    for _ in 0..500 {
+        // Any constraint leaves the whole search to the tableau.
+        let text = random_program(rng);
+        let (compiled, plain) = (run(&text), run(&format!("{text} unused(X) :- $true : [X] =/= [a].")));
+        assert_eq!(compiled, plain, "{text}");
+        proved += usize::from(compiled.0 == "Unsatisfiable");
+    }
+    assert!((100..500).contains(&proved), "{proved}");
 }
 
 #[test]

@@ -139,10 +139,11 @@ impl Machine {
         bindings: &mut Bindings,
         derivation: &mut Derivation,
     ) -> bool {
-        self.error.is_none() && self.try_execute(built_in, goal, clock, bindings, derivation).unwrap_or_else(|cause| {
-            self.error = Some((clause, cause));
-            false
-        })
+        self.error.is_none()
+            && self.try_execute(built_in, goal, clock, bindings, derivation).unwrap_or_else(|cause| {
+                self.error = Some((clause, cause));
+                false
+            })
     }
 
     fn try_execute(

@@ -11,7 +11,6 @@ const MAX_COMPILED: u32 = 64;
 pub(super) enum Pattern {
     /// A variable where it first occurs.
     First(Term),
-    Constant(Term),
     General(Term),
     Structure(Box<Structure>),
 }
@@ -36,9 +35,6 @@ impl Pattern {
         }
         let mut variables = Vec::new();
         terms.visit(term, |part| variables.extend(part.is_variable().then_some(part)));
-        if variables.is_empty() && terms.size(term) == 1 {
-            return Self::Constant(term);
-        }
         if term.is_variable() || term.is_ground() || terms.size(term) > MAX_COMPILED {
             seen.extend(variables);
             return Self::General(term);
@@ -51,30 +47,55 @@ impl Pattern {
     /// Unifies the patterns, in the new clause copy at `offset`, with the arguments of `goal`.
     #[inline(always)]
     pub fn unify_all(patterns: &[Self], offset: u32, terms: &Terms, bindings: &mut Bindings, goal: Scoped) -> bool {
-        patterns.iter().zip(terms.args(goal.term)).all(|(pattern, &arg)| {
+        for (pattern, &arg) in patterns.iter().zip(terms.args(goal.term)) {
             let arg = bindings.resolve(goal.with(arg));
-            match pattern {
-                &Self::First(variable) => bindings.bind(Scoped::new(variable, offset).slot(), arg),
-                &Self::Constant(term) if arg.term.is_variable() => bindings.bind(arg.slot(), Scoped::new(term, 0)),
-                &Self::Constant(term) => return arg.term == term,
-                &Self::General(term) => return bindings.unify(terms, Scoped::new(term, offset), arg),
-                Self::Structure(structure) => return structure.unify(offset, terms, bindings, arg),
+            // Inner structures cost a call. These do not.
+            let unifies = match pattern {
+                Self::Structure(structure) => structure.unify(offset, terms, bindings, arg),
+                _ => pattern.unify(offset, terms, bindings, arg),
+            };
+            if !unifies {
+                return false;
             }
-            true
-        })
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn unify(&self, offset: u32, terms: &Terms, bindings: &mut Bindings, goal: Scoped) -> bool {
+        let &Self::First(variable) = self else { return self.compare(offset, terms, bindings, goal) };
+        bindings.initialize(Scoped::new(variable, offset).slot(), goal);
+        true
+    }
+
+    #[inline(never)]
+    fn compare(&self, offset: u32, terms: &Terms, bindings: &mut Bindings, goal: Scoped) -> bool {
+        match self {
+            Self::Structure(structure) => structure.unify(offset, terms, bindings, goal),
+            &Self::First(term) | &Self::General(term) => bindings.unify(terms, Scoped::new(term, offset), goal),
+        }
     }
 }
 
 impl Structure {
+    #[inline(always)]
     fn unify(&self, offset: u32, terms: &Terms, bindings: &mut Bindings, goal: Scoped) -> bool {
-        if !goal.term.is_variable() {
-            return terms.head(goal.term) == self.head && Pattern::unify_all(&self.args, offset, terms, bindings, goal);
+        if goal.term.is_variable() {
+            let own = Scoped::new(self.term, offset);
+            if !self.earlier.iter().all(|&variable| bindings.resolve(own.with(variable)).term.is_ground()) {
+                return bindings.unify(terms, own, goal);
+            }
+            bindings.bind(goal.slot(), own);
+            return true;
         }
-        let own = Scoped::new(self.term, offset);
-        if !self.earlier.iter().all(|&variable| bindings.resolve(own.with(variable)).term.is_ground()) {
-            return bindings.unify(terms, own, goal);
+        if terms.head(goal.term) != self.head {
+            return false;
         }
-        bindings.bind(goal.slot(), own);
+        for (pattern, &arg) in self.args.iter().zip(terms.args(goal.term)) {
+            if !pattern.unify(offset, terms, bindings, bindings.resolve(goal.with(arg))) {
+                return false;
+            }
+        }
         true
     }
 }
@@ -100,6 +121,7 @@ mod tests {
             assert!(!expected || bindings.difference(terms, goal, Scoped::new(head, 10)) == Difference::Identical);
             unified += usize::from(expected);
             bindings.undo(0);
+            bindings.clear(10..20);
         }
         assert!(unified > 1_000);
     }

@@ -29,7 +29,7 @@ struct Frame {
 }
 
 /// A call that has clauses left, and the heights of the stacks before it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Choice {
     call: Place,
     entry: u32,
@@ -125,6 +125,7 @@ impl Scout {
             bindings.reserve((frame.offset + variables) as usize);
             if !Pattern::unify_all(head, frame.offset, terms, bindings, goal) {
                 bindings.undo(trail);
+                bindings.clear(frame.offset..frame.offset + variables);
                 continue;
             }
             let frames = self.frames.len() as u32;
@@ -148,12 +149,12 @@ impl Scout {
     /// Goes back to the newest choice, or else on to the next query. Returns the place, and the entry to try there.
     fn backtrack(&mut self) -> Option<(Place, u32)> {
         let choice = self.choices.pop();
-        let (trail, frames) = choice.map_or((0, 0), |choice| (choice.trail as usize, choice.frames as usize));
-        self.bindings.undo(trail);
-        self.frames.truncate(frames);
-        self.machine.undo(frames);
-        if let Some(Choice { call, entry, slots, .. }) = choice {
-            self.slots = slots;
+        let Choice { call, entry, trail, slots, frames } = choice.unwrap_or_default();
+        self.bindings.undo(trail as usize);
+        self.bindings.clear(slots..std::mem::replace(&mut self.slots, slots));
+        self.frames.truncate(frames as usize);
+        self.machine.undo(frames as usize);
+        if choice.is_some() {
             return Some((call, entry));
         }
         let &(clause, Tail { address, variables }) = self.code.queries.get(self.queries_begun)?;
