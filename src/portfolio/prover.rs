@@ -208,7 +208,7 @@ impl Prover {
 
     fn race(&self, problem: &Arc<Problem>, threads: usize) -> Race {
         let engines = if self.engines.is_empty() { &EngineKind::ALL } else { &self.engines[..] };
-        let turns = if problem.program.is_some() {
+        let mut turns = if problem.program.is_some() {
             Turns::of(&[schedule::strategy("setheo")])
         } else if self.strategies.is_empty() {
             Turns::scheduled(
@@ -220,10 +220,11 @@ impl Prover {
         };
         let by_time = self.limits.time.map(|time| (time.as_secs_f64() * WORK_PER_SECOND as f64) as u64);
         let horizon = self.work_limit.or(by_time).unwrap_or(u64::MAX);
+        turns.horizon = horizon.saturating_mul(threads as u64);
         Race {
             workshop: Workshop::new(problem.clone()),
             turns: turns.into(),
-            horizon: (horizon.saturating_mul(threads as u64), horizon),
+            horizon,
             work_limit: self.work_limit.unwrap_or(u64::MAX),
             is_over: false.into(),
             is_short_of_memory: false.into(),

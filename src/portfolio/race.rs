@@ -22,8 +22,8 @@ pub(super) struct Win {
 pub(super) struct Race {
     pub workshop: Workshop,
     pub turns: Mutex<Turns>,
-    /// The work that all threads together can hope to do, and that one can.
-    pub horizon: (u64, u64),
+    /// The work that one thread can hope to do.
+    pub horizon: u64,
     pub work_limit: u64,
     pub is_over: AtomicBool,
     /// Asks the next thread that looks up to free memory.
@@ -57,13 +57,15 @@ impl Race {
                     lock(&self.bugs).push(format!("strategy {}: {bug}", turn.strategy.text()));
                 }
             }
-            lock(&self.turns).end_turn(turn.entrant, turn.engine);
+            let spent = lock(&self.turns).end_turn(turn.entrant, turn.engine);
+            // Outside the lock, since it takes a while.
+            drop(spent);
         }
     }
 
     /// Leaves an engine in `turn` if it can go on.
     fn take_turn(&self, turn: &mut Turn) -> Result<Option<Win>, String> {
-        let horizon = ((self.horizon.0 as f64 * turn.share) as u64).min(self.horizon.1);
+        let horizon = turn.horizon.min(self.horizon);
         let progress = match turn.engine.take().map_or_else(|| self.workshop.engine(&turn.strategy, horizon), Ok) {
             Ok(mut engine) => {
                 let progress = self.search(&mut *engine, turn);

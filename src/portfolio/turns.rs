@@ -15,7 +15,7 @@ enum Source {
 }
 
 enum Seat {
-    /// Before its first turn it has no engine.
+    /// With no engine, it starts from the beginning.
     Waiting(Option<Box<dyn Engine>>),
     Running,
     Out,
@@ -34,8 +34,8 @@ pub(super) struct Turn {
     pub strategy: Strategy,
     pub engine: Option<Box<dyn Engine>>,
     pub until: u64,
-    /// Its part of all work, in the long run.
-    pub share: f64,
+    /// The work that it can hope for in all.
+    pub horizon: u64,
 }
 
 pub(super) struct Turns {
@@ -48,6 +48,12 @@ pub(super) struct Turns {
     originals: usize,
     rng: fastrand::Rng,
     pub total_work: u64,
+    /// The work that all threads together can hope to do.
+    pub horizon: u64,
+}
+
+fn in_lap(slice: u64, lap: u32) -> u64 {
+    (slice as f64 * 1.6_f64.powi(lap as i32)) as u64
 }
 
 impl Turns {
@@ -76,8 +82,16 @@ impl Turns {
     /// Only these strategies, with equal shares.
     pub fn of(strategies: &[Strategy]) -> Self {
         let rng = fastrand::Rng::with_seed(0);
-        let mut turns =
-            Self { entrants: Vec::new(), slices: Vec::new(), next: 0, lap: 0, originals: 0, rng, total_work: 0 };
+        let mut turns = Self {
+            entrants: Vec::new(),
+            slices: Vec::new(),
+            next: 0,
+            lap: 0,
+            originals: 0,
+            rng,
+            total_work: 0,
+            horizon: u64::MAX,
+        };
         strategies.iter().for_each(|strategy| turns.enter(Source::Given(strategy.clone().into()), FIRST_SLICE));
         turns
     }
@@ -117,8 +131,7 @@ impl Turns {
                 continue;
             };
             self.next += 1;
-            let (until, Entrant { seat, work, .. }) =
-                ((slice as f64 * 1.6_f64.powi(self.lap as i32)) as u64, &mut self.entrants[entrant]);
+            let (until, Entrant { seat, work, .. }) = (in_lap(slice, self.lap), &mut self.entrants[entrant]);
             if let Seat::Waiting(engine) = seat
                 && *work < until
             {
@@ -128,7 +141,8 @@ impl Turns {
                     self.slices.iter().filter(|slice| slice.0 == wanted).map(|slice| slice.1).max().unwrap_or(0)
                 };
                 let share = largest(entrant) as f64 / self.slices.iter().map(|slice| slice.1).sum::<u64>() as f64;
-                return Some(Turn { entrant, strategy: self.strategy(entrant), engine, until, share });
+                let horizon = (self.horizon as f64 * share) as u64;
+                return Some(Turn { entrant, strategy: self.strategy(entrant), engine, until, horizon });
             }
         }
     }
@@ -139,9 +153,34 @@ impl Turns {
         (entrant.work, entrant.counters) = (engine.work(), engine.counters());
     }
 
-    /// With no engine, the strategy is out.
-    pub fn end_turn(&mut self, entrant: usize, engine: Option<Box<dyn Engine>>) {
-        self.entrants[entrant].seat = engine.map_or(Seat::Out, |engine| Seat::Waiting(Some(engine)));
+    /// With no engine, the strategy is out. The engine comes back, to be freed, if no turn is in sight for it.
+    pub fn end_turn(&mut self, entrant: usize, engine: Option<Box<dyn Engine>>) -> Option<Box<dyn Engine>> {
+        let is_spent = engine.is_some() && self.total_work + self.work_until_turn(entrant) > self.horizon;
+        let entrant = &mut self.entrants[entrant];
+        if is_spent {
+            (entrant.seat, entrant.work) = (Seat::Waiting(None), 0);
+            return engine;
+        }
+        entrant.seat = engine.map_or(Seat::Out, |engine| Seat::Waiting(Some(engine)));
+        None
+    }
+
+    /// What the others will do first, in this lap and the next. Strategies that were asked for are never given up.
+    fn work_until_turn(&self, wanted: usize) -> u64 {
+        let (mut had, mut total) = (Vec::from_iter(self.entrants.iter().map(|entrant| entrant.work)), 0);
+        let ahead = [(self.lap, self.next), (self.lap + 1, 0)].into_iter().filter(|_| self.originals > 0);
+        for (lap, &(entrant, slice)) in
+            ahead.flat_map(|(lap, first)| self.slices[first..].iter().map(move |slice| (lap, slice)))
+        {
+            let more = in_lap(slice, lap).saturating_sub(had[entrant]);
+            if entrant == wanted && more > 0 {
+                break;
+            } else if !matches!(self.entrants[entrant].seat, Seat::Out) {
+                had[entrant] += more;
+                total += more;
+            }
+        }
+        total
     }
 
     /// Takes out the waiting strategies that did a third of all live work, the oldest first, for the caller to free.
@@ -163,10 +202,46 @@ impl Turns {
     }
 
     pub fn counters(&self) -> Counters {
-        let started = self.entrants.iter().filter(|entrant| entrant.work > 0);
+        let started = self.entrants.iter().filter(|entrant| !entrant.counters.is_empty());
         let mut counters =
             vec![("inferences", 0), ("work", self.total_work), ("strategies", started.clone().count() as u64)];
         crate::search::add_counters(&mut counters, started.flat_map(|entrant| entrant.counters.iter().copied()));
         counters
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Progress;
+
+    struct Idle(u64);
+
+    impl Engine for Idle {
+        fn run(&mut self, _: u64) -> Progress {
+            Progress::Paused
+        }
+
+        fn work(&self) -> u64 {
+            self.0
+        }
+
+        fn counters(&self) -> Counters {
+            Vec::new()
+        }
+    }
+
+    #[test]
+    fn an_engine_is_freed_when_no_turn_is_in_sight_and_starts_again_if_one_comes() {
+        let slices = [("setheo", 10), ("delta", 10), ("setheo", 20), ("superposition", 1_000)];
+        let mut turns = Turns { horizon: 100, ..Turns::scheduled(&slices, Share::default()) };
+        let mut take_turn = || {
+            let Turn { entrant, engine, until, .. } = turns.next().unwrap();
+            turns.report(entrant, &Idle(until));
+            (entrant, engine.is_some(), turns.end_turn(entrant, Some(Box::new(Idle(until)))).is_some())
+        };
+        let resumed_and_freed =
+            [(0, false, false), (1, false, true), (0, true, true), (2, false, true), (0, false, true)];
+        assert_eq!([(); 5].map(|()| take_turn()), resumed_and_freed);
     }
 }
