@@ -1,5 +1,6 @@
 //! Everything that works on BDDs.
 
+mod actions;
 pub mod bdd;
 pub mod ctl;
 pub mod encoding;

@@ -1,5 +1,6 @@
 //! The first order of the BDD variables.
 
+use super::actions::actions;
 use crate::temporal::expression::{Expression, Kind, Operator, Variable};
 use crate::temporal::model::{Machine, SELECTOR, Vocabulary};
 use hashbrown::HashMap;
@@ -25,16 +26,20 @@ pub fn initial<'a>(vocabulary: &Vocabulary, machines: impl IntoIterator<Item = &
         .flat_map(|&step| expressions.operands(step, Operator::And));
     let assignments =
         vocabulary.declarations.iter().filter_map(|declaration| Some(vec![declaration.current, declaration.next?]));
-    let edges = assignments.chain(BTreeSet::from_iter(constraints).into_iter().map(|constraint| vec![constraint])).map(
-        |parts| {
-            let variables =
-                parts.into_iter().flat_map(|part| expressions.occurrences(part)).map(|(variable, _)| variable);
-            variables
-                .filter(|&variable| !is_selector(variable))
-                .map(|variable| group_of[&variable])
-                .collect::<BTreeSet<_>>()
-        },
-    );
+    let related = |constraint| match actions(expressions, constraint) {
+        actions if actions.len() > 1 => actions
+            .into_keys()
+            .map(|changed| changed.into_iter().map(|variable| vocabulary[variable].current).collect())
+            .collect(),
+        _ => vec![vec![constraint]],
+    };
+    let edges = assignments.chain(BTreeSet::from_iter(constraints).into_iter().flat_map(related)).map(|parts| {
+        let variables = parts.into_iter().flat_map(|part| expressions.occurrences(part)).map(|(variable, _)| variable);
+        variables
+            .filter(|&variable| !is_selector(variable))
+            .map(|variable| group_of[&variable])
+            .collect::<BTreeSet<_>>()
+    });
     let places = force(groups.len(), &edges.filter(|edge| edge.len() > 1).map(Vec::from_iter).collect::<Vec<_>>());
     groups.sort_by_key(|group| (!is_selector(group[0]), places[group_of[&group[0]]]));
     for group in groups {

@@ -1,5 +1,6 @@
 //! A transition relation kept as a conjunction of clusters (Burch, Clarke and Long, 1991).
 
+use super::actions::actions;
 use super::bdd::Bdd;
 use super::encoding::Encoder;
 use super::space::Space;
@@ -41,6 +42,24 @@ impl Relation {
             }
         }
         Self(clusters)
+    }
+
+    /// Relations whose union is the machine's, one for each action of its widest constraint. Empty if it has none.
+    pub fn of_actions(space: &Space, machine: &Machine) -> Vec<Self> {
+        let expressions = &space.vocabulary.expressions;
+        let mut steps: Vec<_> =
+            machine.steps.iter().flat_map(|&step| expressions.operands(step, Operator::And)).collect();
+        let all = steps.iter().map(|&step| actions(expressions, step)).enumerate();
+        let Some((place, actions)) = all.max_by_key(|entry| entry.1.len()).filter(|entry| entry.1.len() > 1) else {
+            return Vec::new();
+        };
+        let support = BTreeSet::from_iter(expressions.occurrences(steps.remove(place)));
+        let (others, mut encoder) = (Self::new(space, &Machine { steps, ..machine.clone() }), Encoder::new(space));
+        let relation = |alternatives: Vec<_>| {
+            let steps = space.fold(alternatives.into_iter().map(|part| encoder.truth(part)).collect(), false, Bdd::or);
+            Self(vec![Cluster { steps, support: support.clone() }]).join(&others)
+        };
+        actions.into_values().map(relation).collect()
     }
 
     pub fn join(&self, other: &Self) -> Self {

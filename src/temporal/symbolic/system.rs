@@ -16,7 +16,7 @@ pub struct System<'a> {
     pub relation: Relation,
     forward: Schedule,
     backward: Schedule,
-    /// For each process, the two schedules with its steps alone.
+    /// For each process or action, the two schedules with its steps alone.
     processes: Vec<[Schedule; 2]>,
 }
 
@@ -54,7 +54,15 @@ impl<'a> System<'a> {
         let mut parts: Vec<_> = stored.map(|&variable| encoder.obeys((variable, Time::Now))).collect();
         parts.extend(machine.initial.iter().map(|&constraint| encoder.truth(constraint)));
         drop(encoder);
-        Self::assemble(space, machine.variables.iter(), space.all(parts), Relation::new(space, machine))
+        let mut system =
+            Self::assemble(space, machine.variables.iter(), space.all(parts), Relation::new(space, machine));
+        if system.processes.is_empty() {
+            let quantified = [Time::Now, Time::Next].map(|time| system.occurrences(time));
+            let schedules =
+                |action: Relation| quantified.each_ref().map(|quantified| action.schedule(space, quantified));
+            system.processes = Relation::of_actions(space, machine).into_iter().map(schedules).collect();
+        }
+        system
     }
 
     /// Both systems, stepping together.

@@ -77,6 +77,15 @@ impl Generator<'_> {
         Node::Apply(operator, (0..arity).map(|_| self.formula(depth - 1, modalities)).collect())
     }
 
+    /// A disjunction in which each alternative leaves some variable as it is.
+    fn actions(&mut self) -> Node {
+        let mut action = || {
+            let kept = self.rng.usize(..self.next);
+            Node::Apply("&", vec![self.formula(0, &[]), Node::Apply("=", vec![Node::Next(kept), Node::Now(kept)])])
+        };
+        Node::Apply("|", vec![action(), Node::Apply("|", vec![action(), action()])])
+    }
+
     /// A set within the values.
     fn choice(&mut self, values: &[i64]) -> Node {
         let set = |values: &mut dyn Iterator<Item = i64>| Node::Apply("{}", values.map(Node::Number).collect());
@@ -124,7 +133,8 @@ impl RandomModel {
         let mut properties = vec![make("INVARSPEC", 1, &[]), make("MIN", 1, ctl), make("MAX", 1, ctl)];
         properties.extend([2, 3, 3, 4].map(|depth| make("SPEC", depth, ctl)));
         properties.extend([1, 2, 3].map(|depth| make("LTLSPEC", depth, ltl)));
-        let constraints = constraints.into_iter().filter(|_| rng.u32(..4) == 0).collect();
+        let actions = ("TRANS", Generator { rng, now: all, next: stored }.actions());
+        let constraints = constraints.into_iter().chain([actions]).filter(|_| rng.u32(..4) == 0).collect();
         Self { variables, initial, next, are_fair: rng.bool(), constraints, properties }
     }
 
