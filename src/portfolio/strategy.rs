@@ -137,6 +137,12 @@ impl Strategy {
         &self.text
     }
 
+    /// The strategy with further settings, such as `network=1,split=never`.
+    pub fn with(&self, settings: &str) -> Result<Self, StrategyError> {
+        let text = format!("{}{}{settings}", self.text, if self.text.contains(':') { ',' } else { ':' });
+        Ok(text.parse::<Self>()?.varied(0, &mut fastrand::Rng::with_seed(0)))
+    }
+
     /// A strategy with up to this many options changed at random.
     pub fn varied(&self, changes: usize, rng: &mut fastrand::Rng) -> Self {
         let options = self.engine.options();

@@ -3,6 +3,7 @@
 use crate::ground::Lit;
 use crate::logic::{Clause, Inference, Literal, Premise, StepId, Term, Terms};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 pub(super) type ClauseId = u32;
 
@@ -103,13 +104,16 @@ pub(super) struct Kept {
     pub size: u32,
     /// The number of queued clauses that it is a parent of.
     pub children: u32,
+    /// The numbers of older and of newer clauses that it has simplified.
+    pub took_out: u32,
+    pub uses: Cell<u32>,
 }
 
 impl Kept {
-    /// A clause that is not in use yet, and counts as an input.
+    /// A clause that is not in use yet, and has no history.
     pub fn new(terms: &Terms, Clause { literals, variables, step, from_goal }: Clause, assertions: Assertions) -> Self {
         let size = literals.iter().fold(0, |size: u32, literal| size.saturating_add(terms.size(literal.atom)));
-        let leaves = Leaves { all: 1.0, from_goal: u8::from(from_goal).into() };
+
         Self {
             literals,
             variables,
@@ -119,25 +123,39 @@ impl Kept {
             eligible: SmallVec::new(),
             level: 0,
             from_goal,
-            leaves,
+            leaves: Leaves::default(),
             size,
             children: 0,
+            took_out: 0,
+            uses: Cell::new(0),
         }
     }
 }
 
-/// How many input clauses a derivation has as a tree.
+/// The input clauses of a derivation, counted as in a tree.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Leaves {
     pub all: f32,
     pub from_goal: f32,
+    /// The sum of their distances from the goal.
+    pub distance: f32,
+    /// The size of the largest clause between them and this one.
+    pub peak: u32,
+    /// A Bloom filter.
+    pub set: u64,
 }
 
 impl Leaves {
     pub fn add(&mut self, other: Self) {
         // Only the share from the goal matters in a huge tree.
         let scale = if self.all + other.all > 1e9 { 0.5 } else { 1.0 };
-        *self = Self { all: (self.all + other.all) * scale, from_goal: (self.from_goal + other.from_goal) * scale };
+        *self = Self {
+            all: (self.all + other.all) * scale,
+            from_goal: (self.from_goal + other.from_goal) * scale,
+            distance: (self.distance + other.distance) * scale,
+            peak: self.peak.max(other.peak),
+            set: self.set | other.set,
+        };
     }
 }
 
@@ -194,6 +212,7 @@ impl Conclusion {
     pub fn rely_on(&mut self, clause: &Kept) {
         self.is_conditional |= !clause.assertions.is_empty();
         if self.is_recorded {
+            clause.uses.update(|uses| uses.saturating_add(1));
             for assertion in &clause.assertions {
                 if !self.assertions.contains(assertion) && !self.borrowed.contains(assertion) {
                     self.borrowed.push(*assertion);

@@ -20,7 +20,9 @@ impl Saturation {
         self.options.support = is_supported;
         let (mut conclusion, mut first) = (Conclusion::default(), Vec::new());
         for clause in clauses {
-            let (from_goal, clause) = (clause.from_goal, Kept::new(&self.derivation.terms, clause, Assertions::new()));
+            let leaves = self.census.leaf(&self.derivation.terms, &clause, self.kept.len());
+            let (from_goal, clause) =
+                (clause.from_goal, Kept { leaves, ..Kept::new(&self.derivation.terms, clause, Assertions::new()) });
             let (size, id) = (clause.size, self.register(clause));
             if self.options.inputs || is_supported && !from_goal {
                 first.push((is_supported && from_goal, size, id));
@@ -49,6 +51,7 @@ impl Saturation {
             self.switch_components(conclusion);
         } else if let Some(recipe) = self.passive.pop() {
             self.work += 20;
+            self.trace.iter_mut().for_each(|trace| _ = trace.taken.insert(recipe));
             if self.process(recipe, Status::Active, conclusion) {
                 self.passive.next_turn();
             }
@@ -142,7 +145,8 @@ impl Saturation {
         if self.options.learned > 0 || self.trace.is_some() {
             let features = self.features(recipe, conclusion, known_terms);
             recipe.parents().into_iter().for_each(|parent| self.kept[parent as usize].children += 1);
-            self.trace.iter_mut().for_each(|trace| trace.queued.push((recipe, features)));
+            let (terms, literals) = (&self.derivation.terms, &conclusion.literals);
+            self.trace.iter_mut().for_each(|trace| trace.queue(terms, recipe, literals, features));
             if self.options.learned > 0 {
                 keys[QUEUES - 1] = Network::numbered(self.options.network).key(&features);
                 self.work += 30;

@@ -2,7 +2,7 @@
 
 use super::Saturation;
 use super::active::{Sites, unary_inferences};
-use super::clauses::{ClauseId, Conclusion, Kept, Recipe, Status};
+use super::clauses::{ClauseId, Conclusion, Kept, Leaves, Recipe, Status};
 use super::rewrite::{RewriteRule, directions};
 use crate::logic::{Clause, Literal, StepId, Term, Terms};
 use crate::prepare::renumber;
@@ -34,11 +34,9 @@ impl Saturation {
         self.work += 100 + 20 * conclusion.premises.len() as u64;
         let clause =
             Clause { literals: conclusion.literals[..].into(), variables, step, from_goal: conclusion.from_goal };
-        self.register(Kept {
-            level: conclusion.level,
-            leaves: conclusion.leaves,
-            ..Kept::new(&self.derivation.terms, clause, assertions)
-        })
+        let clause = Kept::new(&self.derivation.terms, clause, assertions);
+        let peak = conclusion.leaves.peak.max(if conclusion.level > 0 { clause.size } else { 0 });
+        self.register(Kept { level: conclusion.level, leaves: Leaves { peak, ..conclusion.leaves }, ..clause })
     }
 
     fn derive(&mut self, conclusion: &mut Conclusion, assertions: &[crate::ground::Lit]) -> (StepId, u32) {
@@ -117,6 +115,7 @@ impl Saturation {
         self.forget_terms(known_terms);
         for other in affected {
             if self.kept[other as usize].status != Status::Unused {
+                self.kept[id as usize].took_out += 1;
                 self.returning.push(other);
                 self.take_out(other);
             }
@@ -132,6 +131,7 @@ impl Saturation {
         self.active.insert(terms, &sites);
         self.work += 50 + 10 * sites.count() as u64;
         self.given += 1;
+        self.census.note_given(terms, clause);
         self.given_size = clause.literals.iter().map(|literal| terms.size(literal.atom)).max().unwrap_or(0);
         if generates {
             self.work += self.active.binary_inferences(terms, &sites, &mut self.candidates);

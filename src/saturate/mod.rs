@@ -22,6 +22,7 @@ mod splitting;
 mod symbols;
 mod weights;
 
+pub use learned::{Fate, Features};
 pub use lemmas::LemmaFilter;
 pub use options::{SaturationOptions, Split};
 

@@ -130,7 +130,7 @@ options! {
         /// Share of given clauses: the most promising to a trained network.
         learned: u32 = [60, 0, 8, 20],
         /// Which trained network.
-        network: u32 = [0, 1, 2, 3],
+        network: u32 = [0, 1, 2, 3, 4, 5],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.

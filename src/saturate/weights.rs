@@ -24,13 +24,17 @@ pub(super) struct Scales {
     symbols: Vec<Lanes>,
     variable: Lanes,
     options: SaturationOptions,
+    /// False if only age and the network choose.
+    is_needed: bool,
 }
 
 impl Scales {
     pub fn new(facts: &[SymbolFacts], options: &SaturationOptions) -> Self {
         let symbols =
             facts.iter().map(|fact| lanes([4, if fact.distance == 0 { 2 } else { 8 }, 2 + 2 * fact.distance]));
-        Self { symbols: symbols.collect(), variable: lanes([options.variable.min(32); 3]), options: options.clone() }
+        let variable = lanes([options.variable.min(32); 3]);
+        let scales = Self { symbols: symbols.collect(), variable, options: options.clone(), is_needed: true };
+        Self { is_needed: scales.shares()[1..QUEUES - 1].iter().any(|&share| share > 0), ..scales }
     }
 
     /// How often each queue is served.
@@ -63,6 +67,9 @@ impl Scales {
 
     /// The last key, which is learned, is left to the caller.
     pub fn keys(&self, terms: &Terms, conclusion: &Conclusion) -> Keys {
+        if !self.is_needed {
+            return [1; QUEUES];
+        }
         let options = &self.options;
         let mut totals = [u64::from(conclusion.level * options.level) * 100; 3];
         let mut add = |weights: Lanes, percent: u32| {

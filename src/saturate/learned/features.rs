@@ -1,147 +1,14 @@
 //! A clause's features. They are counts of shape and origin, so no symbol's name matters.
 
 use super::Features;
-use crate::logic::{Clause, Literal, Signature, Symbol, Term, Terms};
+use super::census::{Census, MAX_SIZE, Tally, flag, log, log_count};
+use crate::logic::{Literal, Terms};
 use crate::saturate::Saturation;
 use crate::saturate::clauses::{Conclusion, Kept, Recipe};
-use crate::saturate::symbols::SymbolFacts;
-use crate::search::{descend, grown};
-
-/// Keeps the lanes from overflowing.
-const MAX_SIZE: u32 = 4_000;
-
-#[derive(Clone, Copy, Default)]
-struct SymbolCounts {
-    /// In 16 bits each: is in the goal, distance from it, is introduced, rarity, is a constant, is one of the goal's.
-    lanes: [u16; 8],
-    /// One of the low 8 bits for its distance, and one of the others for itself.
-    bits: u64,
-}
-
-/// What the input says of symbols, terms and literals.
-pub(in crate::saturate) struct Census {
-    symbols: Vec<SymbolCounts>,
-    /// A Bloom filter of the goal's pairs of a symbol and its argument's head.
-    goal_shapes: [u64; 32],
-    /// By term.
-    in_goal: Vec<bool>,
-    /// By key: the logarithm of the number of input literals, and whether the goal has one.
-    literals: Vec<(f32, bool)>,
-    problem: [f32; 4],
-}
-
-/// What one walk over a clause finds.
-#[derive(Default)]
-struct Tally {
-    lanes: [u16; 8],
-    bits: u64,
-    variables: u32,
-    /// Masks of the variables that occur, and of those that occur again.
-    once: u32,
-    twice: u32,
-    new_terms: u32,
-    goal_terms: u32,
-    goal_shapes: u32,
-    depth: u32,
-    known_terms: usize,
-}
-
-fn shape(parent: Symbol, child: Symbol) -> (usize, u64) {
-    let hash = ((parent.index() * 1021 + child.index()) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53;
-    (hash as usize / 64, 1 << (hash % 64))
-}
-
-/// Near enough to the binary logarithm, for numbers from one on.
-fn log(number: f32) -> f32 {
-    number.to_bits() as f32 / (1 << 23) as f32 - 127.0
-}
+use crate::saturate::options::Select;
 
 fn root(count: u32) -> f32 {
     (count as f32).sqrt()
-}
-
-fn flag(holds: bool) -> f32 {
-    u8::from(holds).into()
-}
-
-impl Census {
-    pub fn new(signature: &Signature, terms: &Terms, clauses: &[Clause], facts: &[SymbolFacts]) -> Self {
-        let commonest = facts.iter().map(|fact| fact.uses).max().unwrap_or(0);
-        let counts = |(symbol, fact): (Symbol, &SymbolFacts)| {
-            let (is_goal, is_constant) = (fact.distance == 0, signature[symbol].args.is_empty());
-            let rarity = (commonest / fact.uses.max(1)).max(1).ilog2().min(8);
-            let lanes = [
-                is_goal.into(),
-                fact.distance,
-                signature.is_introduced(symbol).into(),
-                rarity,
-                is_constant.into(),
-                (is_goal && is_constant).into(),
-                0,
-                0,
-            ];
-            let counts = SymbolCounts {
-                lanes: lanes.map(|count| count as u16),
-                bits: 1 << fact.distance | 256 << (symbol.index() % 56),
-            };
-            if symbol.is_equality() { SymbolCounts::default() } else { counts }
-        };
-        let share = |test: &dyn Fn(&Clause) -> bool| {
-            clauses.iter().filter(|clause| test(clause)).count() as f32 / clauses.len().max(1) as f32
-        };
-        let problem = [
-            log(clauses.len() as f32 + 1.0),
-            share(&|clause| clause.literals.len() == 1),
-            share(&|clause| clause.literals.iter().filter(|literal| literal.positive).count() > 1),
-            share(&|clause| clause.literals.iter().any(|literal| terms.head(literal.atom).is_equality())),
-        ];
-        let (symbols, literals) =
-            (signature.symbols().zip(facts).map(counts).collect(), vec![(1.0, false); 2 * signature.count()]);
-        let mut census = Self { symbols, goal_shapes: [0; 32], in_goal: Vec::new(), literals, problem };
-        clauses.iter().for_each(|clause| {
-            clause.literals.iter().for_each(|&literal| census.note(terms, literal, clause.from_goal))
-        });
-        census.literals.iter_mut().for_each(|(count, _)| *count = log(*count));
-        census
-    }
-
-    fn note(&mut self, terms: &Terms, literal: Literal, from_goal: bool) {
-        let (count, is_in_goal) = &mut self.literals[literal.key(terms)];
-        (*count, *is_in_goal) = (*count + 1.0, *is_in_goal || from_goal);
-        if !from_goal {
-            return;
-        }
-        terms.visit(literal.atom, |part| {
-            for &arg in if part.is_variable() { &[] } else { terms.args(part) } {
-                *grown(&mut self.in_goal, part.index()) = true;
-                if !arg.is_variable() {
-                    let (word, bit) = shape(terms.head(part), terms.head(arg));
-                    self.goal_shapes[word] |= bit;
-                }
-            }
-        });
-    }
-
-    fn walk(&self, terms: &Terms, term: Term, depth: u32, tally: &mut Tally) {
-        let head = terms.head(term);
-        let counts = &self.symbols[head.index()];
-        tally.lanes = std::array::from_fn(|lane| tally.lanes[lane] + counts.lanes[lane]);
-        tally.bits |= counts.bits;
-        tally.depth = tally.depth.max(depth);
-        tally.new_terms += u32::from(term.index() >= tally.known_terms);
-        tally.goal_terms += u32::from(self.in_goal.get(term.index()) == Some(&true));
-        for &arg in terms.args(term) {
-            if arg.is_variable() {
-                tally.variables += 1;
-                tally.twice |= tally.once & terms.variable_mask(arg);
-                tally.once |= terms.variable_mask(arg);
-            } else {
-                let (word, bit) = shape(head, terms.head(arg));
-                tally.goal_shapes += u32::from(self.goal_shapes[word] & bit != 0);
-                descend(terms.size(arg), || self.walk(terms, arg, depth + 1, tally));
-            }
-        }
-    }
 }
 
 /// What is counted literal by literal.
@@ -160,6 +27,13 @@ struct Shape {
     meet_goal: u32,
     partners: f32,
     most_partners: f32,
+    /// Negative literals that no active unit could resolve.
+    unsupplied: u32,
+    active_partners: f32,
+    active_rivals: f32,
+    /// Equations.
+    same_heads: u32,
+    same_variables: u32,
 }
 
 impl Shape {
@@ -176,6 +50,14 @@ impl Shape {
         self.naked_variables += u32::from(sides.is_some_and(|[left, right]| left.is_variable() || right.is_variable()));
         self.meet_goal += u32::from(meets_goal);
         self.partners += partners;
+        let [own, opposite] = [0, 1].map(|flip| census.experience.supply(literal.key(terms) ^ flip));
+        self.unsupplied += u32::from(!literal.positive && opposite.units == 0);
+        self.active_partners += log_count(opposite.eligible);
+        self.active_rivals += log_count(own.units);
+        if let Some([left, right]) = sides.filter(|sides| !sides[0].is_variable() && !sides[1].is_variable()) {
+            self.same_heads += u32::from(terms.head(left) == terms.head(right));
+            self.same_variables += u32::from(terms.variable_mask(left) == terms.variable_mask(right));
+        }
         self.most_partners = self.most_partners.max(partners);
     }
 }
@@ -183,7 +65,7 @@ impl Shape {
 impl Saturation {
     /// The terms before `known_terms` are those of the kept clauses.
     pub(in crate::saturate) fn features(
-        &self,
+        &mut self,
         recipe: Recipe,
         conclusion: &Conclusion,
         known_terms: usize,
@@ -204,6 +86,9 @@ impl Saturation {
         let (per_symbol, per_literal) = (1.0 / size.max(1) as f32, 1.0 / literals.len().max(1) as f32);
         let lane = |lane: usize| f32::from(tally.lanes[lane]) * per_symbol;
         let [clauses, units, non_horn, equational] = self.census.problem;
+        let (experience, leaves) = (&mut self.census.experience, conclusion.leaves);
+        let [older, newer] = [ids[0].min(ids[1]), ids[0].max(ids[1])];
+        let most = |count: fn(&Kept) -> u32| count(parents[0]).max(count(parents[1]));
         [
             root(size),
             root(shape.sizes[1]),
@@ -261,6 +146,30 @@ impl Saturation {
             units,
             non_horn,
             equational,
+            log_count(self.kept.len() as u32),
+            older as f32 / self.kept.len() as f32,
+            log_count(size) - log(experience.usual_size + 1.0),
+            root(tally.terms.count_ones()),
+            tally.terms.count_ones() as f32 * per_symbol,
+            root(tally.subgoal_terms),
+            tally.largest_known as f32 * per_symbol,
+            lane(6),
+            lane(7),
+            log_count(experience.given.get(tally.bits)),
+            log_count(experience.queued.add(tally.bits)),
+            log_count(experience.twins.add(tally.bits.wrapping_mul(u64::from(size << 12 | tally.variables) * 2 + 1))),
+            log_count(experience.lineages.add(leaves.set)),
+            root(leaves.set.count_ones()),
+            leaves.distance / leaves.all,
+            root(leaves.peak.min(MAX_SIZE)),
+            log_count(self.kept[newer as usize].took_out),
+            log_count(most(|parent| parent.uses.get())),
+            root(most(|parent| parent.literals.len() as u32)),
+            root(shape.unsupplied),
+            shape.active_partners * per_literal,
+            shape.active_rivals * per_literal,
+            root(shape.same_heads) - root(shape.same_variables) / 2.0,
+            flag(self.options.select == Select::Any),
         ]
     }
 }

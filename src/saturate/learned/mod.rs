@@ -1,23 +1,34 @@
 //! Learned clause choice: a small network says how likely a new clause is to be in the proof.
-//! `tools/train.py` writes `networks.txt`.
+//! `tools/train.py` writes the files in `networks/`.
 
+mod census;
+mod experience;
 mod features;
 mod trace;
 
-pub(super) use features::Census;
+pub(super) use census::Census;
+pub use trace::Fate;
 pub(super) use trace::Trace;
 
 use std::sync::OnceLock;
 
-const FEATURES: usize = 56;
+const FEATURES: usize = 80;
 const HIDDEN: usize = 48;
-const MAX_NETWORKS: usize = 4;
+const NETWORKS: [&str; 6] = [
+    include_str!("networks/0.txt"),
+    include_str!("networks/1.txt"),
+    include_str!("networks/2.txt"),
+    include_str!("networks/3.txt"),
+    include_str!("networks/4.txt"),
+    include_str!("networks/5.txt"),
+];
 
 pub type Features = [f32; FEATURES];
 
 /// One hidden layer of rectifiers.
 pub(super) struct Network {
-    inputs: [[f32; HIDDEN]; FEATURES],
+    /// By feature. A network may leave out the last ones.
+    inputs: Vec<[f32; HIDDEN]>,
     biases: [f32; HIDDEN],
     outputs: [f32; HIDDEN],
 }
@@ -25,14 +36,16 @@ pub(super) struct Network {
 impl Network {
     /// The networks were trained on different proofs, so they err differently. The numbers wrap round.
     pub fn numbered(number: u32) -> &'static Self {
-        static PARSED: [OnceLock<Network>; MAX_NETWORKS] = [const { OnceLock::new() }; MAX_NETWORKS];
-        let number = number as usize % MAX_NETWORKS;
+        static PARSED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; _];
+        let number = number as usize % NETWORKS.len();
         PARSED[number].get_or_init(|| {
-            let rows = include_str!("networks.txt").lines().cycle().skip(number * (FEATURES + 2));
-            let mut numbers =
-                rows.flat_map(str::split_ascii_whitespace).map(|weight| weight.parse().expect("a weight is a number"));
-            let mut row = || std::array::from_fn(|_| numbers.next().expect("the rows cycle"));
-            Self { inputs: std::array::from_fn(|_| row()), biases: row(), outputs: row() }
+            let row = |line: &str| {
+                let mut weights = line.split(' ').map(|weight| weight.parse().expect("a weight is a number"));
+                std::array::from_fn(|_| weights.next().expect("a row is whole"))
+            };
+            let mut inputs: Vec<_> = NETWORKS[number].lines().map(row).collect();
+            let [outputs, biases] = [(); 2].map(|()| inputs.pop().expect("these are the last rows"));
+            Self { inputs, biases, outputs }
         })
     }
 

@@ -1,43 +1,53 @@
 //! Training data for learned clause choice, from proofs that the tuner has found.
 
 use crate::results::Results;
+use fastrand::Rng;
 use mep::portfolio::{EngineKind, Workshop};
-use mep::search::{Engine, Progress};
+use mep::saturate::{Fate, Features};
+use mep::search::Engine;
 use rayon::prelude::*;
 use std::io::{Result, Write};
 
 const PROOFS_PER_PROBLEM: usize = 5;
-/// The most clauses of each kind from one proof: used, given in vain, and never given.
-const SAMPLE: usize = 40;
 /// A quicker proof has no choices to learn from.
 const MIN_WORK: u64 = 30_000;
 
-/// Writes rows of little-endian `f32`: whether the proof used the clause, the row's weight, and the features.
-/// Each proof is sought again by its strategy, every second one with `settings` added.
+/// A fixed number of rows, some of them padding. Each is a weight and the features.
+/// The used clauses share `importance`. An unused one weighs what the clauses that it stands for would cost.
+fn sample(clauses: &[(Features, Fate)], importance: f32, rng: &mut Rng) -> Vec<f32> {
+    let mut rows = Vec::new();
+    for (fate, count) in [(Fate::Used, 32), (Fate::KeptInVain, 48), (Fate::NeverTaken, 64)] {
+        let all: Vec<&Features> = clauses.iter().filter(|clause| clause.1 == fate).map(|clause| &clause.0).collect();
+        let total = match fate {
+            Fate::Used => importance,
+            Fate::KeptInVain => all.len() as f32,
+            // Most would turn out to be redundant.
+            Fate::NeverTaken => all.len() as f32 / 4.0,
+        };
+        let (chosen, end) = (rng.choose_multiple(all, count), rows.len() + count * (1 + size_of::<Features>() / 4));
+        rows.extend(chosen.iter().flat_map(|&&features| [total / chosen.len() as f32].into_iter().chain(features)));
+        rows.resize(end, 0.0);
+    }
+    rows
+}
+
+/// Writes a [`sample`] of each search, as `f32`. Each proof is sought again by its strategy, every second one with `settings`.
 pub fn write(results: &Results, settings: &str, seed: u64, out: &mut impl Write) -> Result<()> {
     let rows = |number: usize| {
-        let (example, rng) = (&results.examples[number], &mut fastrand::Rng::with_seed(seed << 32 | number as u64));
+        let (example, rng) = (&results.examples[number], &mut Rng::with_seed(seed << 32 | number as u64));
         let records = results.records.iter().filter(|record| record.strategy.engine == EngineKind::Saturation);
-        let proofs: Vec<_> = records
-            .filter_map(|record| Some((&record.strategy, record.solved(number).filter(|&work| work >= MIN_WORK)?)))
-            .collect();
-        let mut rows = Vec::new();
-        for (place, (strategy, work)) in rng.choose_multiple(proofs, PROOFS_PER_PROBLEM).into_iter().enumerate() {
-            let changed = format!("{},{settings}", strategy.text()).parse().ok().filter(|_| place % 2 == 0);
+        let proofs = records
+            .filter_map(|record| Some((&record.strategy, record.solved(number).filter(|&work| work >= MIN_WORK)?)));
+        let (proofs, mut rows) = (rng.choose_multiple(proofs, PROOFS_PER_PROBLEM), Vec::new());
+        for (place, &(strategy, work)) in proofs.iter().enumerate() {
+            let changed = strategy.with(settings).ok().filter(|_| place % 2 == 1);
             let mut engine = Workshop::new(example.problem.clone()).saturation(changed.as_ref().unwrap_or(strategy));
             engine.trace();
-            if matches!(engine.run(work * 2 + MIN_WORK * 10), Progress::Refuted(_)) {
-                let clauses = engine.examples();
-                for (kind, share) in [((true, true), 1.0), ((true, false), 0.5), ((false, false), 0.5)] {
-                    let sample =
-                        rng.choose_multiple(clauses.iter().filter(|clause| (clause.1, clause.2) == kind), SAMPLE);
-                    let weight = share * (work as f32 / MIN_WORK as f32).ln_1p() / (sample.len() + 4) as f32;
-                    rows.extend(
-                        sample
-                            .iter()
-                            .flat_map(|clause| [f32::from(u8::from(kind.1)), weight].into_iter().chain(clause.0)),
-                    );
-                }
+            engine.run(work * 2 + MIN_WORK * 10);
+            let clauses = engine.examples();
+            if clauses.iter().any(|clause| clause.1 == Fate::Used) {
+                let hardness = (engine.work() as f32 / MIN_WORK as f32).ln_1p().powf(1.7);
+                rows.extend(sample(&clauses, hardness / (proofs.len() as f32).sqrt(), rng));
             }
         }
         rows
@@ -47,6 +57,6 @@ pub fn write(results: &Results, settings: &str, seed: u64, out: &mut impl Write)
         .with_max_len(4)
         .filter(|&number| !results.examples[number].is_held_out && results.examples[number].has_model != Some(true));
     out.write_all(
-        &theorems.flat_map_iter(|number| rows(number).into_iter().flat_map(f32::to_le_bytes)).collect::<Vec<u8>>(),
+        &theorems.flat_map_iter(|number| rows(number).into_iter().flat_map(f32::to_ne_bytes)).collect::<Vec<u8>>(),
     )
 }

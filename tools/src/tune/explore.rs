@@ -36,23 +36,48 @@ fn candidate(results: &Results, schedule: &Schedule, engines: &[EngineKind], rng
     }
 }
 
+fn is_unsolved(results: &Results, example: usize) -> bool {
+    results.records.iter().all(|record| record.solved(example).is_none())
+}
+
+/// The training problems of a class, but for those that no prover has settled.
+fn worth_trying(results: &Results, class: ProblemClass) -> Vec<usize> {
+    let examples = results.examples.iter().enumerate().filter(|&(number, example)| {
+        example.class == class && !example.is_held_out && (example.has_model.is_some() || !is_unsolved(results, number))
+    });
+    examples.map(|(number, _)| number).collect()
+}
+
+/// Runs the schedule with these settings in each strategy that takes them.
+pub fn retry(results: &mut Results, schedule: &Schedule, settings: &str) -> std::io::Result<()> {
+    let mut open = worth_trying(results, schedule.class);
+    for &(record, until) in &schedule.slices {
+        let record = results.records[record].strategy.with(settings).map_or(record, |changed| results.record(changed));
+        results.run(record, &open, until)?;
+        open.retain(|&example| results.records[record].solved(example).is_none_or(|work| work > until));
+    }
+    Ok(())
+}
+
 /// Tries one candidate with this much work for each problem. Returns what it won, of how many tried.
 pub fn step(
     results: &mut Results,
     engines: &[EngineKind],
     class: ProblemClass,
     work: u64,
+    settings: &str,
     rng: &mut Rng,
 ) -> std::io::Result<(usize, usize, usize)> {
     let schedule = Schedule::greedy(results, engines, class);
-    let training = (0..results.examples.len())
-        .filter(|&example| results.examples[example].class == class && !results.examples[example].is_held_out);
+    let training = worth_trying(results, class);
     let (mut hard, mut easy, mut unsolved) = (Vec::new(), Vec::new(), Vec::new());
     let seeks_models = engines.contains(&EngineKind::Model);
-    for example in training.filter(|&example| seeks_models || results.examples[example].has_model != Some(true)) {
+    for example in
+        training.into_iter().filter(|&example| seeks_models || results.examples[example].has_model != Some(true))
+    {
         match schedule.work_to_solve(results, example, 1) {
             Some(time) if time <= EASY * work => easy.push(example),
-            None if results.records.iter().all(|record| record.solved(example).is_none()) => unsolved.push(example),
+            None if is_unsolved(results, example) => unsolved.push(example),
             _ => hard.push(example),
         }
     }
@@ -62,6 +87,7 @@ pub fn step(
     hard.extend(sampled);
     rng.shuffle(&mut hard);
     let strategy = candidate(results, &schedule, engines, rng);
+    let strategy = strategy.with(settings).ok().filter(|_| rng.u32(..4) > 0).unwrap_or(strategy);
     let (wants_model, is_partial) = (
         strategy.engine == EngineKind::Model && !strategy.text().contains("instantiate"),
         strategy.text().contains("sine="),

@@ -63,6 +63,17 @@ enum Job {
         work: Vec<u64>,
         #[arg(long)]
         seconds: u64,
+        /// Options to give most candidates, such as `network=4`
+        #[arg(long, default_value = "")]
+        with: String,
+    },
+    /// Run the start of the default schedules with other options
+    Retry {
+        /// Such as `network=4`
+        #[arg(long)]
+        with: String,
+        #[arg(long)]
+        work: u64,
     },
     /// Print the data that `train.py` learns clause choice from
     Examples {
@@ -104,7 +115,7 @@ fn compare(results: &mut Results, strategies: Vec<Strategy>, work: u64, every: u
     Ok(())
 }
 
-fn explore(results: &mut Results, engines: &[EngineKind], works: &[u64], seconds: u64) -> Result<()> {
+fn explore(results: &mut Results, engines: &[EngineKind], works: &[u64], seconds: u64, with: &str) -> Result<()> {
     let (started, rng) = (Instant::now(), &mut fastrand::Rng::with_seed(results.records.len() as u64));
     // Each class gets time in proportion to its problems.
     let mut spent = ProblemClass::ALL
@@ -114,7 +125,7 @@ fn explore(results: &mut Results, engines: &[EngineKind], works: &[u64], seconds
             spent.iter_mut().filter(|entry| entry.1 > 0.0).min_by(|a, b| (a.2 / a.1).total_cmp(&(b.2 / b.1)))
     {
         let (began, work) = (Instant::now(), works[rng.usize(..works.len())]);
-        let (record, won, tried) = explore::step(results, engines, *class, work, rng)?;
+        let (record, won, tried) = explore::step(results, engines, *class, work, with, rng)?;
         *time += began.elapsed().as_secs_f64();
         println!("{:14}{won:3} of {tried:3} at {work:9}  {}", class.name(), results.records[record].strategy.text());
     }
@@ -200,7 +211,9 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let results = &mut Results::open(&tune.results, &examples)?;
     match tune.job {
         Job::Compare { strategies, work, every } => compare(results, strategies, work, every)?,
-        Job::Explore { engine, work, seconds } => explore(results, &engine, &work, seconds)?,
+        Job::Explore { engine, work, seconds, with } => explore(results, &engine, &work, seconds, &with)?,
+        Job::Retry { with, work } => schedules(results, &EngineKind::ALL, work)
+            .try_for_each(|schedule| explore::retry(results, &schedule, &with))?,
         Job::Examples { with, seed } => examples::write(results, &with, seed, &mut std::io::stdout())?,
         Job::Table => print!("{}", table(results)?),
         Job::Report { fill } => report(results, fill)?,
