@@ -5,9 +5,11 @@ mod attempt;
 mod delta;
 mod goals;
 mod limits;
+mod outcome;
 mod prover;
 mod race;
 mod schedule;
+mod share;
 mod strategy;
 mod turns;
 
@@ -15,9 +17,11 @@ pub use answers::find_answers;
 #[doc(hidden)]
 pub use attempt::Workshop;
 pub use limits::{Interrupt, Limits, Stop};
+pub use outcome::{Outcome, Status};
+pub use prover::Prover;
 use prover::Watch;
-pub use prover::{Outcome, Prover, Share, Status};
 pub use schedule::{ProblemClass, named_strategies};
+pub use share::Share;
 pub use strategy::{EngineKind, Strategy, StrategyError};
 
 /// About how much [work](crate::search::Engine::run) one core does in a second.

@@ -1,9 +1,11 @@
-//! The prover, and what it answers.
+//! The prover: it sets up a race and waits for its end.
 
 use super::race::{Race, lock};
 use super::turns::Turns;
-use super::{EngineKind, Limits, ProblemClass, Stop, Strategy, WORK_PER_SECOND, Workshop, goals, schedule};
-use crate::kernel::Evidence;
+use super::{
+    EngineKind, Limits, Outcome, ProblemClass, Share, Status, Stop, Strategy, WORK_PER_SECOND, Workshop, goals,
+    schedule,
+};
 use crate::logic::Problem;
 use crate::search::Counters;
 use std::num::NonZero;
@@ -11,112 +13,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-/// An answer, named as in the SZS ontology.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// The conjecture follows.
-    Theorem,
-    /// There is no conjecture, and the input is contradictory.
-    Unsatisfiable,
-    /// The conjecture does not follow.
-    CounterSatisfiable,
-    /// There is no conjecture, and the input has a model.
-    Satisfiable,
-    Undecided(Stop),
-    /// A LOP program met an error as it ran.
-    InputError,
-}
-
-impl std::fmt::Display for Status {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Undecided(reason) => write!(f, "{reason:?}"),
-            decided => write!(f, "{decided:?}"),
-        }
-    }
-}
-
-impl Status {
-    pub fn of(evidence: &Evidence, problem: &Problem) -> Self {
-        match (evidence, problem.has_conjecture()) {
-            (Evidence::Proof(_), true) => Self::Theorem,
-            (Evidence::Proof(_), false) => Self::Unsatisfiable,
-            (_, true) => Self::CounterSatisfiable,
-            (_, false) => Self::Satisfiable,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Outcome {
-    pub status: Status,
-    pub evidence: Option<Evidence>,
-    /// The name of the strategy that answered.
-    pub strategy: Option<String>,
-    pub counters: Counters,
-    /// Preparation included.
-    pub search_time: Duration,
-    pub check_time: Duration,
-    /// Strategies that panicked or whose evidence the kernel rejected. Each is a bug in mep.
-    pub bugs: Vec<String>,
-    /// What a LOP program wrote.
-    pub written: String,
-    /// The cause and place of a [`Status::InputError`].
-    pub error: Option<String>,
-    /// The name and status of each [obligation](crate::logic::Role::Obligation), in order.
-    pub lemmas: Vec<(String, Status)>,
-}
-
-impl Outcome {
-    /// With no evidence and no counts.
-    pub fn new(status: Status) -> Self {
-        let (evidence, strategy, counters, search_time, check_time, bugs, written, error, lemmas) = Default::default();
-        Self { status, evidence, strategy, counters, search_time, check_time, bugs, written, error, lemmas }
-    }
-
-    pub(super) fn work(&self) -> u64 {
-        self.counters.iter().find(|counter| counter.0 == "work").map_or(0, |counter| counter.1)
-    }
-}
-
 /// Is called now and then, with a way to get the counts so far.
 pub(super) type Watch<'a> = dyn FnMut(&dyn Fn() -> Counters) + 'a;
-
-/// One of several equal parts, written `2/8`. The default is the whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share {
-    /// From zero.
-    pub(super) index: usize,
-    count: usize,
-}
-
-impl Default for Share {
-    fn default() -> Self {
-        Self { index: 0, count: 1 }
-    }
-}
-
-impl Share {
-    /// Whether the item with this number, from zero, belongs to the part.
-    pub fn has(self, item: usize) -> bool {
-        item % self.count == self.index
-    }
-}
-
-impl std::str::FromStr for Share {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(part, count)| Some((part.parse::<usize>().ok()?.checked_sub(1)?, count.parse().ok()?)));
-        parts
-            .filter(|(index, count)| index < count)
-            .map(|(index, count)| Self { index, count })
-            .ok_or("expected I/N, with I from 1 to N")
-    }
-}
 
 /// The settings of a search. The default is all cores, the default schedule, and 60 seconds.
 #[derive(Clone, Debug, Default)]

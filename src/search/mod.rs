@@ -4,16 +4,18 @@ mod bindings;
 mod discrimination;
 mod engine;
 mod fingerprint;
+mod instantiation;
 mod matching;
 mod options;
 mod subsumption;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub use bindings::{Bindings, Difference, Instantiation, Scoped};
+pub use bindings::{Bindings, Difference, Scoped};
 pub use discrimination::DiscriminationTree;
 pub use engine::{ClauseSet, Counters, Engine, Progress, add_counters};
 pub use fingerprint::{Fingerprint, FingerprintIndex};
+pub use instantiation::Instantiation;
 pub use matching::Matcher;
 pub use options::{OptionInfo, Options};
 pub(crate) use options::{choice, options};
