@@ -10,7 +10,7 @@ use crate::search::{ClauseSet, Counters, Engine, Progress};
 use hashbrown::HashSet;
 
 /// The search for a match recurses on a clause's symbols.
-const MAX_CLAUSE_SIZE: u32 = 500;
+const MAX_CLAUSE_SIZE: u32 = 3_000;
 const MAX_TERM_SIZE: u32 = 1_000;
 const STEPS_PER_TRIGGER: u64 = 20_000;
 /// In generations.

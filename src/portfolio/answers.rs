@@ -3,7 +3,7 @@
 use super::{Limits, Strategy, Workshop};
 use crate::kernel::{self, Proof};
 use crate::logic::{Answer, Origin, Problem, Signature, Sort, Symbol, Term, TermMap, Terms, deep};
-use crate::search::{Matcher, Progress};
+use crate::search::{DiscriminationTree, Matcher, Progress};
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
@@ -19,6 +19,8 @@ const STRIDE: u64 = 100_000;
 struct Known {
     terms: Terms,
     answers: Vec<Vec<Term>>,
+    /// The answers' numbers, by their first alternative.
+    index: DiscriminationTree<usize>,
     /// The numbers that programs have computed are introduced anew by each search.
     signature: Signature,
     symbols: hashbrown::HashMap<(Box<str>, usize), Symbol>,
@@ -51,11 +53,17 @@ impl Known {
             let query = self.symbol(&Vec::from_iter(bindings.iter().map(|(name, _)| &**name)).join(","), usize::MAX);
             tuples.push(self.terms.apply(query, &values));
         }
-        let mut covers = |earlier: &Vec<Term>| {
-            earlier.iter().all(|&general| tuples.iter().any(|&tuple| matcher.matches(&self.terms, general, tuple)))
+        let terms = &self.terms;
+        let mut covers = |earlier: usize| {
+            self.answers[earlier]
+                .iter()
+                .all(|&general| tuples.iter().any(|&tuple| matcher.matches(terms, general, tuple)))
         };
-        let is_new = !self.answers.iter().any(&mut covers);
-        self.answers.extend(is_new.then_some(tuples));
+        let is_new = !tuples.iter().any(|&tuple| self.index.find_atom(terms, tuple, &mut 0, &mut covers));
+        if is_new && let Some(&first) = tuples.first() {
+            self.index.insert(terms, first, self.answers.len());
+            self.answers.push(tuples);
+        }
         is_new
     }
 }

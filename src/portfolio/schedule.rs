@@ -9,7 +9,9 @@ use crate::logic::{Problem, Symbol};
 const TABLE: &str = include_str!("schedule.txt");
 
 /// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
-const COMPLETE: [(&str, &str); 5] = [
+const COMPLETE: [(&str, &str); 6] = [
+    // Each split costs a call of the solver, which is quadratic along a chain of thousands.
+    ("unsplit", "saturation:network=4,split=never"),
     ("setheo", "tableau:"),
     ("delta", "delta:shallow=20"),
     ("superposition", "saturation:oldest=12,light=8,shallow=2"),
@@ -81,7 +83,7 @@ pub(super) fn slices(engines: &[EngineKind], class: ProblemClass, statements: us
             line.split_once(' ').and_then(|(name, work)| Some((name, work.parse::<u64>().ok()? * 1_000)))
         })
         .collect();
-    slices.extend(COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE)));
+    slices.extend(COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE.max(statements as u64 * WORK_PER_STATEMENT))));
     let texts: hashbrown::HashMap<&str, &str> = named_strategies().collect();
     slices.retain(|(name, _)| engines.iter().any(|engine| texts[name].starts_with(engine.name())));
     // Clausifying a whole large problem can take longer than all the slices that select from it.

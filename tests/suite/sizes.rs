@@ -65,6 +65,25 @@ fn a_long_chain_and_a_long_clause_are_proved() {
 }
 
 #[test]
+fn a_long_chain_of_clauses_that_split_is_proved() {
+    let step = |n| format!("fof(a, axiom, ! [X] : (p(c{n}, X) => ? [Y] : p(c{}, Y))).", n + 1);
+    let steps: String = (0..8_000).map(step).collect();
+    assert_eq!(status(&format!("{steps} fof(g, conjecture, p(c0, c0) => ? [X] : p(c8000, X)).")), "Theorem");
+}
+
+#[test]
+fn a_large_enumeration_takes_no_race_for_each_case() {
+    let case = |n| format!("tff(c, type-datatype_constructor, c{n}: e). tff(a, axiom, p(c{n})).");
+    let cases: String = (0..200).map(case).collect();
+    let text = format!(
+        "tff(e, type-datatype, e: $tType). tff(p, type, p: e > $o). {cases} tff(g, conjecture, ! [X: e] : p(X))."
+    );
+    let outcome = prove(&read(&text), &[]);
+    assert_eq!(outcome.status, mep::Status::Theorem);
+    assert!(outcome.counters.iter().any(|&(name, count)| name == "goal races" && count < 10));
+}
+
+#[test]
 fn wide_formulas_are_proved_and_checked() {
     let chain = Vec::from_iter((0..20_000).map(|number| format!("(p{number} => p{})", number + 1))).join(" & ");
     assert_eq!(status(&format!("fof(a, axiom, {chain}). fof(g, conjecture, p0 => p20000).")), "Theorem");

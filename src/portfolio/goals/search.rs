@@ -8,6 +8,8 @@ use crate::prepare::Planner;
 use hashbrown::{HashMap, HashSet};
 
 const FIRST_ROUND: u64 = 900_000;
+/// A race in a large problem needs work to get through its formulas at all.
+const FIRST_ROUND_PER_FORMULA: u64 = 6_000;
 const GROWTH: u64 = 3;
 /// Less work than this is not worth starting a race for.
 const LEAST_WORK: u64 = 90_000;
@@ -41,7 +43,9 @@ pub struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn run(attempts: &'b mut Attempts<'a>, planner: &'b Planner<'a>, goal: Goal) -> Result<End, Stop> {
-        let mut work = if attempts.problem.datatypes.is_empty() { u64::MAX } else { FIRST_ROUND };
+        let formulas = (attempts.problem.statements.len() + attempts.first_order.laws.len()) as u64;
+        let first_round = FIRST_ROUND.max(FIRST_ROUND_PER_FORMULA * formulas);
+        let mut work = if attempts.problem.datatypes.is_empty() { u64::MAX } else { first_round };
         let (proved, hopeless, refuted, tried) = Default::default();
         let mut search = Self { attempts, planner, proved, hopeless, refuted, tried, wants_more: true };
         while std::mem::take(&mut search.wants_more) {
