@@ -18,13 +18,6 @@ pub struct Example {
     pub is_held_out: bool,
 }
 
-impl Example {
-    /// A proof counts for more, because users ask for more of them.
-    pub fn weight(&self) -> f64 {
-        if self.has_model == Some(true) { 0.5 } else { 1.0 }
-    }
-}
-
 /// Each list is a table with a heading, whose lines start with a path under `root` and an SZS status.
 pub fn read(root: &Path, lists: &[PathBuf]) -> Result<Vec<Example>, Box<dyn Error + Send + Sync>> {
     let mut examples = Vec::new();

@@ -42,10 +42,8 @@ impl Schedule {
             offers.retain(|offer| !offer.2.is_empty());
             let mut best: Option<(f64, usize, u64)> = None;
             for (place, (_, had, solved)) in offers.iter().enumerate() {
-                let mut gain = -LUCK;
-                for &(work, example) in solved {
-                    gain += results.examples[example].weight();
-                    let rate = gain / (work.saturating_sub(*had) as f64 + SLICE_COST);
+                for (count, &(work, _)) in (1..).zip(solved) {
+                    let rate = (f64::from(count) - LUCK) / (work.saturating_sub(*had) as f64 + SLICE_COST);
                     best = best.filter(|&(other, ..)| other >= rate).or(Some((rate, place, work)));
                 }
             }
