@@ -1,8 +1,9 @@
 //! Names for symbols, and TPTP's quoting.
 
 use crate::logic::{Origin, Signature, Symbol};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 /// The text between `quote`s, with TPTP's two escapes. A control character, which TPTP cannot write, is spelt out.
 pub(super) fn quoted(text: &str, quote: char) -> String {
@@ -34,7 +35,8 @@ pub(super) fn label(name: &str) -> Cow<'_, str> {
 /// An unquoted name for each symbol. Introduced ones get names that the input does not have.
 pub(super) struct Names<'a> {
     pub signature: &'a Signature,
-    names: Vec<Cow<'a, str>>,
+    /// Those that are not the input's own.
+    made_up: HashMap<Symbol, String>,
 }
 
 impl<'a> Names<'a> {
@@ -44,28 +46,31 @@ impl<'a> Names<'a> {
             .symbols()
             .filter(|&symbol| signature[symbol].origin == Origin::Word)
             .map(|symbol| &*signature[symbol].name);
-        let taken: HashSet<&str> = words.chain(signature.sorts().map(|sort| signature.sort_name(sort))).collect();
+        // Each answer to a query gets its own names, and few need this.
+        let taken = LazyCell::new(|| {
+            words.chain(signature.sorts().map(|sort| signature.sort_name(sort))).collect::<HashSet<_>>()
+        });
         let mut counts = [0_usize; 4];
         let name = |symbol: Symbol| {
             let (info, mut fresh) = (&signature[symbol], |kind: usize| {
                 counts[kind] += 1;
                 format!("{}{}", ["sk", "def", "t", "part_of"][kind], counts[kind])
             });
-            let mut name: Cow<str> = match info.origin {
-                Origin::Skolem | Origin::Definition | Origin::Subterm if !used(symbol) => return "".into(),
-                Origin::Skolem => fresh(0).into(),
-                Origin::Definition => fresh(1 + usize::from(info.is_function())).into(),
-                Origin::Subterm => fresh(3).into(),
-                Origin::Subsort => format!("is_{}", info.name).into(),
+            let mut name = match info.origin {
+                Origin::Skolem | Origin::Definition | Origin::Subterm if !used(symbol) => return None,
+                Origin::Skolem => fresh(0),
+                Origin::Definition => fresh(1 + usize::from(info.is_function())),
+                Origin::Subterm => fresh(3),
+                Origin::Subsort => format!("is_{}", info.name),
                 Origin::List => (&*info.name).into(),
-                _ => return (&*info.name).into(),
+                _ => return None,
             };
             while taken.contains(&*name) {
                 name += "_";
             }
-            name
+            Some((symbol, name))
         };
-        Self { signature, names: signature.symbols().map(name).collect() }
+        Self { signature, made_up: signature.symbols().filter_map(name).collect() }
     }
 
     /// For the symbols that the steps of a derivation have, and those that `signature` adds to its own.
@@ -79,7 +84,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn plain(&self, symbol: Symbol) -> &str {
-        &self.names[symbol.index()]
+        self.made_up.get(&symbol).map_or(&self.signature[symbol].name, |name| name)
     }
 
     pub fn tptp(&self, symbol: Symbol) -> Cow<'_, str> {
