@@ -155,7 +155,9 @@ impl Turns {
 
     /// With no engine, the strategy is out. The engine comes back, to be freed, if no turn is in sight for it.
     pub fn end_turn(&mut self, entrant: usize, engine: Option<Box<dyn Engine>>) -> Option<Box<dyn Engine>> {
-        let is_spent = engine.is_some() && self.total_work + self.work_until_turn(entrant) > self.horizon;
+        // A fast machine passes the horizon with time to spare, and then nothing tells how much.
+        let left = self.horizon.checked_sub(self.total_work);
+        let is_spent = engine.is_some() && left.is_some_and(|left| self.work_until_turn(entrant) > left);
         let entrant = &mut self.entrants[entrant];
         if is_spent {
             (entrant.seat, entrant.work) = (Seat::Waiting(None), 0);
@@ -241,7 +243,16 @@ mod tests {
             (entrant, engine.is_some(), turns.end_turn(entrant, Some(Box::new(Idle(until)))).is_some())
         };
         let resumed_and_freed =
-            [(0, false, false), (1, false, true), (0, true, true), (2, false, true), (0, false, true)];
+            [(0, false, false), (1, false, true), (0, true, true), (2, false, false), (0, false, false)];
         assert_eq!([(); 5].map(|()| take_turn()), resumed_and_freed);
+    }
+
+    #[test]
+    fn a_strategy_that_was_asked_for_keeps_its_engine_past_the_horizon() {
+        let mut turns = Turns { horizon: 100, ..Turns::of(&[schedule::strategy("setheo")]) };
+        let Turn { entrant, until, .. } = turns.next().unwrap();
+        turns.report(entrant, &Idle(until));
+        assert!(turns.end_turn(entrant, Some(Box::new(Idle(until)))).is_none());
+        assert!(turns.next().unwrap().engine.is_some());
     }
 }
