@@ -140,11 +140,23 @@ impl Strategy {
     /// The strategy with further settings, such as `network=1,split=never`.
     pub fn with(&self, settings: &str) -> Result<Self, StrategyError> {
         let text = format!("{}{}{settings}", self.text, if self.text.contains(':') { ',' } else { ':' });
-        Ok(text.parse::<Self>()?.varied(0, &mut fastrand::Rng::with_seed(0)))
+        Ok(text.parse::<Self>()?.edited(|_, _| ()))
     }
 
     /// A strategy with up to this many options changed at random.
     pub fn varied(&self, changes: usize, rng: &mut fastrand::Rng) -> Self {
+        self.edited(|options, values| {
+            for _ in 0..changes {
+                let place = rng.usize(..options.len());
+                // A third of the changes go back to the default, or variations would drift away from what works.
+                let choices = &options[place].values;
+                values[place] = choices[if rng.u32(..3) == 0 { 0 } else { rng.usize(1..choices.len()) }];
+            }
+        })
+    }
+
+    /// Lets `edit` change the value of each option. The text then names each once, in order, and none at its default.
+    fn edited<'a>(&'a self, edit: impl FnOnce(&[OptionInfo], &mut [&'a str])) -> Self {
         let options = self.engine.options();
         let given =
             || self.text.split([':', ',']).skip(1).map(|setting| setting.split_once('=').unwrap_or((setting, "true")));
@@ -152,12 +164,7 @@ impl Strategy {
             given().filter(|&(name, _)| name == option.name).last().map_or(option.values[0], |(_, value)| value)
         };
         let mut values: Vec<&str> = options.iter().map(value_of).collect();
-        for _ in 0..changes {
-            let place = rng.usize(..options.len());
-            // A third of the changes go back to the default, or variations would drift away from what works.
-            let choices = &options[place].values;
-            values[place] = choices[if rng.u32(..3) == 0 { 0 } else { rng.usize(1..choices.len()) }];
-        }
+        edit(&options, &mut values);
         let changed = options.iter().zip(values).filter(|(option, value)| *value != option.values[0]);
         let settings: Vec<String> = changed.map(|(option, value)| format!("{}={value}", option.name)).collect();
         format!("{}:{}", self.engine.name(), settings.join(",")).parse().expect("each value is one of its option's")

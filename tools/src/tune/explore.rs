@@ -41,18 +41,18 @@ fn is_unsolved(results: &Results, example: usize) -> bool {
 }
 
 /// The training problems of a class, but for those that no prover has settled.
-fn worth_trying(results: &Results, class: ProblemClass) -> Vec<usize> {
+pub fn worth_trying(results: &Results, class: ProblemClass) -> Vec<usize> {
     let examples = results.examples.iter().enumerate().filter(|&(number, example)| {
         example.class == class && !example.is_held_out && (example.has_model.is_some() || !is_unsolved(results, number))
     });
     examples.map(|(number, _)| number).collect()
 }
 
-/// Runs the schedule with these settings in each strategy that takes them.
-pub fn retry(results: &mut Results, schedule: &Schedule, settings: &str) -> std::io::Result<()> {
-    let mut open = worth_trying(results, schedule.class);
+/// Runs the schedule on the `open` problems, with these settings in each strategy that takes them.
+pub fn retry(results: &mut Results, schedule: &Schedule, mut open: Vec<usize>, settings: &str) -> std::io::Result<()> {
     for &(record, until) in &schedule.slices {
-        let record = results.records[record].strategy.with(settings).map_or(record, |changed| results.record(changed));
+        let changed = results.records[record].strategy.with(settings).ok().filter(|_| !settings.is_empty());
+        let record = changed.map_or(record, |changed| results.record(changed));
         results.run(record, &open, until)?;
         open.retain(|&example| results.records[record].solved(example).is_none_or(|work| work > until));
     }

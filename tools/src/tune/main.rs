@@ -164,15 +164,12 @@ fn table(results: &Results) -> std::result::Result<String, std::fmt::Error> {
 
 fn report(results: &mut Results, fill: u64) -> Result<()> {
     for schedule in schedules(results, &EngineKind::ALL, fill) {
-        let mut open: Vec<usize> = (0..results.examples.len())
+        let held_out = (0..results.examples.len())
             .filter(|&example| {
                 results.examples[example].class == schedule.class && results.examples[example].is_held_out
             })
             .collect();
-        for &(record, until) in &schedule.slices {
-            results.run(record, &open, until)?;
-            open.retain(|&example| results.records[record].solved(example).is_none_or(|work| work > until));
-        }
+        explore::retry(results, &schedule, held_out, "")?;
     }
     println!("Percent of the theorems solved within 0.1, 0.3, 1 and 2 seconds' work, going by the recorded runs");
     for (engines, cores, is_held_out) in ENGINE_SETS
@@ -212,8 +209,9 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
     match tune.job {
         Job::Compare { strategies, work, every } => compare(results, strategies, work, every)?,
         Job::Explore { engine, work, seconds, with } => explore(results, &engine, &work, seconds, &with)?,
-        Job::Retry { with, work } => schedules(results, &EngineKind::ALL, work)
-            .try_for_each(|schedule| explore::retry(results, &schedule, &with))?,
+        Job::Retry { with, work } => schedules(results, &EngineKind::ALL, work).try_for_each(|schedule| {
+            explore::retry(results, &schedule, explore::worth_trying(results, schedule.class), &with)
+        })?,
         Job::Examples { with, seed } => examples::write(results, &with, seed, &mut std::io::stdout())?,
         Job::Table => print!("{}", table(results)?),
         Job::Report { fill } => report(results, fill)?,
