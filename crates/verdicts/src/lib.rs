@@ -1,0 +1,50 @@
+//! What a model checker is asked, and what it answers, in whichever language the model is written.
+
+mod event;
+mod property;
+mod request;
+
+pub use event::{CheckError, Delay, Event, Verdict, Warning, WarningKind};
+pub use property::{Property, PropertyKind, find_property};
+pub use request::Request;
+
+use mep_base::diagnostics::InputError;
+use mep_base::race::Threads;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fmt::Display;
+
+/// The events of checking the system `S`.
+pub type EventOf<S> = Event<<S as System>::Trace, <S as System>::Certificate>;
+
+/// A model with its properties.
+pub trait System: Sized {
+    /// A run that has been replayed on the model, as users see it.
+    type Trace: Display + Serialize;
+    /// The evidence for one verdict, as it is saved.
+    type Certificate: Serialize + DeserializeOwned;
+
+    /// The names that [`Request::engines`] may hold.
+    const ENGINES: &[&str];
+
+    /// The properties that a check decides. Events refer to them by their index here.
+    fn properties(&self) -> Vec<Property>;
+
+    /// Keeps only these properties, in this order. Each is a name, or a number from 1.
+    fn select(&mut self, wanted: &[String]) -> Result<(), InputError>;
+
+    /// Like [`check`](Self::check), but returns before the threads have stopped.
+    fn check_promptly(
+        self,
+        request: &Request,
+        watch: impl FnMut(EventOf<Self>),
+    ) -> (Result<(), CheckError>, Threads);
+
+    /// Decides the properties, and tells `watch` of each result as it comes. No thread is left when this returns.
+    fn check(self, request: &Request, watch: impl FnMut(EventOf<Self>)) -> Result<(), CheckError> {
+        self.check_promptly(request, watch).0
+    }
+
+    /// Checks saved evidence, with no search. Gives the truth value that it shows, or else why it is rejected.
+    fn verify(&self, property: usize, certificate: &Self::Certificate) -> Result<bool, String>;
+}

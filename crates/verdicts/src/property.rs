@@ -1,0 +1,45 @@
+//! The claims about a model.
+
+use mep_base::diagnostics::{InputError, InputErrorKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PropertyKind {
+    Ctl,
+    /// Any claim about infinite runs, such as a never claim or a justice property.
+    Ltl,
+    Invariant,
+    Compute,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Property {
+    pub kind: PropertyKind,
+    /// As written, on one line.
+    pub text: String,
+    pub name: Option<String>,
+}
+
+/// The index of the property with this name, or else with this number from 1.
+pub fn find_property(properties: &[Property], wanted: &str) -> Result<usize, InputError> {
+    let by_name = properties
+        .iter()
+        .position(|property| property.name.as_deref() == Some(wanted));
+    let by_number = wanted
+        .parse::<usize>()
+        .ok()
+        .filter(|number| (1..=properties.len()).contains(number))
+        .map(|number| number - 1);
+    by_name.or(by_number).ok_or_else(|| {
+        let names = properties.iter().flat_map(|property| &property.name);
+        let names: Vec<&str> = names.take(20).map(String::as_str).collect();
+        let mut cause = format!(
+            "the model has no property `{wanted}`; it has {}",
+            properties.len()
+        );
+        if !names.is_empty() {
+            cause += &format!(", among them {}", names.join(", "));
+        }
+        InputErrorKind::InputError.plain(cause)
+    })
+}
