@@ -10,6 +10,7 @@
 
 pub use mep_prover::{input, output, saved, session};
 pub use mep_systems as temporal;
+pub use mep_verdicts as verdicts;
 
 pub use kernel::Evidence;
 pub use logic::Problem;

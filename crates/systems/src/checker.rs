@@ -13,7 +13,7 @@ use super::symbolic::space::Space;
 use super::symbolic::system::{Search, System};
 use super::trace::Trace;
 use super::worker::Worker;
-use super::{CheckError, Event, Verdict, Warning, tableau};
+use super::{CheckError, Event, Verdict, tableau, warnings};
 use std::cell::{Cell, OnceCell, RefCell};
 
 /// How a property is decided.
@@ -281,16 +281,16 @@ impl Checker<'_> {
         };
         if !self.has_warned.replace(true) {
             if let Some(run) = cone.run_to(&dead) {
-                self.worker.send(Event::Warning(Warning::DeadEnd(
+                self.worker.send(Event::Warning(warnings::dead_end(
                     self.replay(&run, |_| true)?,
                 )));
             }
             if fair.is_empty() {
                 self.worker
                     .send(Event::Warning(if system.initial.is_empty() {
-                        Warning::NoInitialState
+                        warnings::no_initial_state()
                     } else {
-                        Warning::NoFairRun
+                        warnings::no_fair_run()
                     }));
             }
         }

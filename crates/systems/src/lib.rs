@@ -24,90 +24,30 @@ mod smv;
 mod symbolic;
 mod tableau;
 mod trace;
+mod warnings;
 mod worker;
 
+pub use mep_verdicts::{CheckError, Delay, Property, PropertyKind};
 pub use refinement::Refinement;
 pub use trace::{Trace, Values};
 
 use mep_base::diagnostics::InputError;
-use mep_base::limits::{Limits, Stop};
+use mep_base::limits::Limits;
 use mep_base::race::Threads;
 use mep_base::source::Source;
+use mep_verdicts::{Request, System, find_property};
 use model::{Design, Question, Vocabulary};
 use std::io::Read;
 use std::path::Path;
 use std::time::Instant;
 
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    True,
-    False(Trace),
-    Delay(Delay),
-}
+pub type Verdict = mep_verdicts::Verdict<Trace>;
+pub type Warning = mep_verdicts::Warning<Trace>;
+pub type Event = mep_verdicts::Event<Trace, Certificate>;
 
-/// The result of a `COMPUTE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Delay {
-    Steps(u64),
-    Infinite,
-    /// No fair, reachable state is at the start, or none is at the end.
-    Undefined,
-}
-
-/// A reason why properties may hold for nothing.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Warning {
-    #[error("the model has no initial state, so every property holds")]
-    NoInitialState,
-    #[error("the model has no fair, infinite run, so every CTL and LTL property holds")]
-    NoFairRun,
-    #[error("this run ends in a state with no successor; CTL and LTL speak of infinite runs only")]
-    DeadEnd(Trace),
-}
-
-#[derive(Clone, Debug)]
-pub enum Event {
-    /// With the index of its property. Verdicts come in order.
-    Verdict(usize, Verdict),
-    Warning(Warning),
-    /// In decimal.
-    ReachableStates(String),
-    Progress {
-        images: usize,
-        nodes: usize,
-    },
-}
-
-/// Why a check ended before its last verdict.
-#[derive(Debug, thiserror::Error)]
-pub enum CheckError {
-    #[error(transparent)]
-    Input(#[from] InputError),
-    #[error("stopped: {0:?}")]
-    Stopped(Stop),
-    #[error("please report this bug in mep: {0}")]
-    Bug(String),
-}
-
-#[deprecated = "now called `CheckError`"]
-pub type Failure = CheckError;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PropertyKind {
-    Ctl,
-    Ltl,
-    Invariant,
-    Compute,
-}
-
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Property {
-    pub kind: PropertyKind,
-    /// As written, on one line.
-    pub text: String,
-    pub name: Option<String>,
-}
+/// No verdict on an SMV model is saved.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub enum Certificate {}
 
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -129,8 +69,37 @@ impl Model {
         })
     }
 
-    /// In the order of the file.
-    pub fn properties(&self) -> Vec<Property> {
+    /// Decides the properties with the default settings. The time limit counts from `started`.
+    /// No thread of the check is left when this returns, so a BDD operation that is under way at a limit is finished first.
+    pub fn check(
+        self,
+        limits: &Limits,
+        started: Instant,
+        watch: impl FnMut(Event),
+    ) -> Result<(), CheckError> {
+        self.check_with(&Request::new(limits, started), watch)
+    }
+
+    /// Reads a model that is meant to refine this one. With no names `observed`, the shared variables are compared.
+    pub fn refined_by(
+        mut self,
+        name: impl AsRef<Path>,
+        reader: impl Read,
+        observed: &[String],
+    ) -> Result<Refinement, InputError> {
+        let implementation = smv::read(Source::new(name.as_ref(), reader)?, &mut self.vocabulary)?;
+        Refinement::new(self.vocabulary, [self.design, implementation], observed)
+    }
+}
+
+impl System for Model {
+    type Trace = Trace;
+    type Certificate = Certificate;
+
+    const ENGINES: &[&str] = &["bdd"];
+    const FORMS: &[&str] = &[];
+
+    fn properties(&self) -> Vec<Property> {
         let kind = |question| match question {
             Question::Ctl(_) => PropertyKind::Ctl,
             Question::Ltl(_) => PropertyKind::Ltl,
@@ -145,38 +114,28 @@ impl Model {
         self.design.properties.iter().map(describe).collect()
     }
 
-    /// Decides the properties, and tells `watch` of each result as it comes. The time limit counts from `started`.
-    /// No thread of the check is left when this returns, so a BDD operation that is under way at a limit is finished first.
-    pub fn check(
-        self,
-        limits: &Limits,
-        started: Instant,
-        watch: impl FnMut(Event),
-    ) -> Result<(), CheckError> {
-        self.check_promptly(limits, started, watch).0
+    fn select(&mut self, wanted: &[String]) -> Result<(), InputError> {
+        let all = self.properties();
+        let mut kept = Vec::new();
+        for name in wanted {
+            kept.push(self.design.properties[find_property(&all, name)?].clone());
+        }
+        self.design.properties = kept;
+        Ok(())
     }
 
-    /// Like [`check`](Self::check), but returns before the threads have stopped.
-    pub fn check_promptly(
+    fn check_promptly(
         self,
-        limits: &Limits,
-        started: Instant,
+        request: &Request,
         watch: impl FnMut(Event),
     ) -> (Result<(), CheckError>, Threads) {
-        worker::race(limits, started, watch, move |worker| {
+        worker::race(&request.limits, request.started, watch, move |worker| {
             checker::check(self.vocabulary, &self.design, self.counts_states, worker)
         })
     }
 
-    /// Reads a model that is meant to refine this one. With no names `observed`, the shared variables are compared.
-    pub fn refined_by(
-        mut self,
-        name: impl AsRef<Path>,
-        reader: impl Read,
-        observed: &[String],
-    ) -> Result<Refinement, InputError> {
-        let implementation = smv::read(Source::new(name.as_ref(), reader)?, &mut self.vocabulary)?;
-        Refinement::new(self.vocabulary, [self.design, implementation], observed)
+    fn verify(&self, _: usize, certificate: &Certificate) -> Result<bool, String> {
+        match *certificate {}
     }
 }
 

@@ -9,7 +9,7 @@ use super::symbolic::requirements;
 use super::symbolic::system::System;
 use super::trace::Trace;
 use super::worker::Worker;
-use super::{CheckError, Event, Verdict, Warning};
+use super::{CheckError, Event, Verdict, warnings};
 use mep_base::diagnostics::{InputError, InputErrorKind};
 
 /// Two models, and the names by which their runs are compared.
@@ -124,7 +124,7 @@ impl Refinement {
             .retain(|variable| self.monitor.variables.binary_search(variable).is_ok());
         let implementation = System::new(&space, &vocabulary.cone(&self.implementation, &shown));
         if implementation.initial.is_empty() {
-            worker.send(Event::Warning(Warning::NoInitialState));
+            worker.send(Event::Warning(warnings::no_initial_state()));
         }
         let inclusion = Inclusion {
             implementation,

@@ -110,10 +110,10 @@ pub fn race(
     let mut race = Race::start(search, schedule, Settings::new(limits, started));
     let end = loop {
         let message = race.next(|_| {
-            watch(Event::Progress {
-                images: gauges.images.load(Relaxed),
-                nodes: gauges.nodes.load(Relaxed),
-            })
+            watch(Event::Progress(vec![
+                ("images", gauges.images.load(Relaxed) as u64),
+                ("BDD nodes", gauges.nodes.load(Relaxed) as u64),
+            ]))
         });
         match message {
             Ok(Message::Event(event)) => watch(event),

@@ -49,6 +49,8 @@ pub enum Event<Trace, Certificate> {
     Explanation(usize, String),
     /// The evidence for the verdict that is about to come. A verdict that rests on a complete search has none.
     Certificate(usize, Certificate),
+    /// The trace or invariant of the verdict that is about to come, as a file in the requested form.
+    Document(usize, String),
     /// This property cannot be read. The others are still checked.
     Refused(usize, std::sync::Arc<InputError>),
     Warning(Warning<Trace>),

@@ -26,6 +26,8 @@ pub trait System: Sized {
 
     /// The names that [`Request::engines`] may hold.
     const ENGINES: &[&str];
+    /// The file extensions that [`Request::form`] may hold, such as `svg` or `vcd`.
+    const FORMS: &[&str];
 
     /// The properties that a check decides. Events refer to them by their index here.
     fn properties(&self) -> Vec<Property>;
@@ -33,7 +35,7 @@ pub trait System: Sized {
     /// Keeps only these properties, in this order. Each is a name, or a number from 1.
     fn select(&mut self, wanted: &[String]) -> Result<(), InputError>;
 
-    /// Like [`check`](Self::check), but returns before the threads have stopped.
+    /// Like [`check_with`](Self::check_with), but returns before the threads have stopped.
     fn check_promptly(
         self,
         request: &Request,
@@ -41,7 +43,11 @@ pub trait System: Sized {
     ) -> (Result<(), CheckError>, Threads);
 
     /// Decides the properties, and tells `watch` of each result as it comes. No thread is left when this returns.
-    fn check(self, request: &Request, watch: impl FnMut(EventOf<Self>)) -> Result<(), CheckError> {
+    fn check_with(
+        self,
+        request: &Request,
+        watch: impl FnMut(EventOf<Self>),
+    ) -> Result<(), CheckError> {
         self.check_promptly(request, watch).0
     }
 

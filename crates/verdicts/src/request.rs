@@ -18,6 +18,8 @@ pub struct Request {
     pub engines: Vec<String>,
     /// Whether to send [`Event::Certificate`](crate::Event::Certificate).
     pub wants_certificates: bool,
+    /// The form in which to send [`Event::Document`](crate::Event::Document).
+    pub form: Option<String>,
 }
 
 impl Default for Request {
@@ -29,11 +31,20 @@ impl Default for Request {
             work_limit: None,
             engines: Vec::new(),
             wants_certificates: false,
+            form: None,
         }
     }
 }
 
 impl Request {
+    pub fn new(limits: &Limits, started: Instant) -> Self {
+        Self {
+            limits: limits.clone(),
+            started,
+            ..Self::default()
+        }
+    }
+
     pub fn allows(&self, engine: &str) -> bool {
         self.engines.is_empty() || self.engines.iter().any(|allowed| allowed == engine)
     }

@@ -1,30 +1,48 @@
 //! `mep check` and `mep refine`.
 
+mod certificates;
+mod files;
+mod languages;
 mod report;
+mod run;
 
-use crate::settings::{LimitOptions, catch_signals};
-use crate::spinner::Spinner;
-use crate::watchdog::{Watchdog, cut_short};
-use indicatif::HumanCount;
-use mep::Limits;
-use mep::input::{self, InputError};
-use mep::temporal::{CheckError, Event, Model};
-use mep_base::race::Threads;
-use report::{Claim, Report};
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+pub use certificates::Certificates;
+pub use languages::ModelFile;
 
-/// Check the properties of an SMV model
+use crate::after_writing;
+use files::{FileOptions, Files};
+use languages::{LanguageOptions, Task};
+use mep::input::{InputError, InputErrorKind};
+use mep::temporal::Model;
+use mep::verdicts::{Request, System};
+use report::Claim;
+use run::{Run, RunOptions};
+use std::num::NonZero;
+use std::path::PathBuf;
+
+/// Check the properties of a model
 #[derive(clap::Args)]
 pub struct Check {
     /// The model; `-` is standard input
     model: PathBuf,
-    /// Also count the reachable states
-    #[arg(long)]
-    reachable: bool,
+    /// Check only this property, by name or by number from 1; may repeat
+    #[arg(long, value_name = "NAME")]
+    property: Vec<String>,
+    /// Use only these engines
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    engine: Vec<String>,
+    /// [default: the cores that the process may use]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Give up after this many units of work
+    #[arg(long, value_name = "N")]
+    work_limit: Option<u64>,
     #[command(flatten)]
-    common: Common,
+    run: RunOptions,
+    #[command(flatten)]
+    files: FileOptions,
+    #[command(flatten)]
+    language: LanguageOptions,
 }
 
 /// Check that every trace of one SMV model is a trace of another
@@ -38,112 +56,103 @@ pub struct Refine {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     observe: Vec<String>,
     #[command(flatten)]
-    common: Common,
-}
-
-#[derive(clap::Args)]
-struct Common {
-    #[command(flatten)]
-    limits: LimitOptions,
-    /// Print one JSON document instead of lines
-    #[arg(long)]
-    json: bool,
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read>, InputError> {
-    Ok(if path == Path::new("-") {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(input::open(path)?)
-    })
+    run: RunOptions,
 }
 
 impl Check {
     pub fn run(self) -> i32 {
-        let read = move || {
-            let mut model = Model::read(&self.model, open(&self.model)?)?;
-            model.counts_states = self.reachable;
-            Ok((
-                model
-                    .properties()
-                    .into_iter()
-                    .map(Claim::Property)
-                    .collect(),
-                model,
-            ))
+        let run = self.run.start();
+        let task = CheckTask {
+            options: &self,
+            run: &run,
         };
-        self.common.run(read, |model, limits, started, watch| {
-            model.check_promptly(limits, started, watch)
+        self.files
+            .clear(&self.model)
+            .and_then(|()| ModelFile::open(&self.model))
+            .and_then(|model| model.run(&self.language, task))
+            .unwrap_or_else(|error| run.refuse(error))
+    }
+
+    fn request<S: System>(&self, run: &Run) -> Result<Request, InputError> {
+        let form = self.files.form();
+        refuse_unknown("engine", &self.engine, S::ENGINES)?;
+        refuse_unknown("form of output", form.as_slice(), S::FORMS)?;
+        Ok(Request {
+            threads: self
+                .threads
+                .and_then(|threads| NonZero::new(threads.into())),
+            work_limit: self.work_limit,
+            engines: self.engine.clone(),
+            wants_certificates: self.files.certificate.is_some(),
+            form,
+            ..Request::new(&run.limits, run.started)
         })
+    }
+
+    fn check<S: System>(&self, mut system: S, run: &Run) -> Result<i32, InputError> {
+        let request = self.request::<S>(run)?;
+        let selectors = if self.property.is_empty() {
+            let numbers = 1..=system.properties().len();
+            numbers.map(|number| number.to_string()).collect()
+        } else {
+            system.select(&self.property)?;
+            self.property.clone()
+        };
+        let mut files = Files::new(selectors);
+        let claims = system.properties().into_iter().map(Claim::Property);
+        let code = run.report(claims.collect(), |watch| {
+            system.check_promptly(&request, |event| {
+                files.record(&event);
+                watch(event);
+            })
+        });
+        Ok(after_writing(code, files.write(&self.files)))
+    }
+}
+
+struct CheckTask<'a> {
+    options: &'a Check,
+    run: &'a Run,
+}
+
+impl Task for CheckTask<'_> {
+    type Output = i32;
+
+    fn run(self, system: impl System) -> Result<i32, InputError> {
+        self.options.check(system, self.run)
+    }
+}
+
+fn refuse_unknown(what: &str, wanted: &[String], known: &[&str]) -> Result<(), InputError> {
+    match wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(InputErrorKind::InputError.plain(format_args!(
+            "there is no {what} `{name}` for this model; choose from: {}",
+            known.join(", ")
+        ))),
+        None => Ok(()),
     }
 }
 
 impl Refine {
     pub fn run(self) -> i32 {
-        let read = move || {
-            let specification = Model::read(&self.specification, open(&self.specification)?)?;
-            let refinement = specification.refined_by(
-                &self.implementation,
-                open(&self.implementation)?,
-                &self.observe,
-            )?;
-            Ok((
-                vec![Claim::Refinement {
-                    observed: refinement.observed().map(Into::into).collect(),
-                }],
-                refinement,
-            ))
-        };
-        self.common.run(read, |refinement, limits, started, watch| {
-            refinement.check_promptly(limits, started, watch)
-        })
+        let run = self.run.start();
+        self.check(&run).unwrap_or_else(|error| run.refuse(error))
     }
-}
 
-impl Common {
-    fn run<Job>(
-        &self,
-        read: impl FnOnce() -> Result<(Vec<Claim>, Job), InputError>,
-        check: impl FnOnce(
-            Job,
-            &Limits,
-            Instant,
-            &mut dyn FnMut(Event),
-        ) -> (Result<(), CheckError>, Threads),
-    ) -> i32 {
-        let limits = self.limits.limits(catch_signals());
-        let started = Instant::now();
-        let mut report = Report::new(self.json);
-        let mut spinner = Spinner::new(started);
-        let is_json = self.json;
-        let watchdog = Watchdog::start(&limits, started, move |reason| {
-            Report::new(is_json).finish(Err(CheckError::Stopped(reason)))
-        });
-        let read = read();
-        watchdog.enter(cut_short);
-        let end = read.map_err(CheckError::from).and_then(|(claims, job)| {
-            report.expect(claims);
-            let (end, threads) = check(job, &limits, started, &mut |event| match event {
-                Event::Progress { images, nodes } => {
-                    spinner.show(|| {
-                        format!(
-                            "{} images, {} BDD nodes",
-                            HumanCount(images as u64),
-                            HumanCount(nodes as u64)
-                        )
-                    });
-                }
-                event => {
-                    spinner.clear();
-                    if !report.record(event) {
-                        limits.interrupt.cancel();
-                    }
-                }
-            });
-            threads.detach();
-            end
-        });
-        spinner.clear();
-        report.finish(end)
+    fn check(&self, run: &Run) -> Result<i32, InputError> {
+        let specification = ModelFile::open(&self.specification)?;
+        let specification = Model::read(&specification.name, &specification.bytes[..])?;
+        let implementation = ModelFile::open(&self.implementation)?;
+        let refinement = specification.refined_by(
+            &implementation.name,
+            &implementation.bytes[..],
+            &self.observe,
+        )?;
+        let claim = Claim::Refinement {
+            observed: refinement.observed().map(Into::into).collect(),
+        };
+        Ok(run.report(vec![claim], |watch| {
+            refinement.check_promptly(&run.limits, run.started, watch)
+        }))
     }
 }

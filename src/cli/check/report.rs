@@ -1,81 +1,119 @@
 //! What `mep check` and `mep refine` print.
 
-use crate::{REFUSED, after_writing, complain};
-use mep::temporal::{CheckError, Delay, Event, Property, PropertyKind, Trace, Verdict, Warning};
+use crate::{REFUSED, UNDECIDED, after_writing, complain};
+use mep::verdicts::{
+    CheckError, Delay, Event, Property, PropertyKind, Verdict, Warning, WarningKind,
+};
+use mep_base::counters::Counters;
+use serde::Serialize;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{BufWriter, Result, Write};
+use std::time::Instant;
 
 const VACUOUS: &str = "error: the model is vacuous: it has no run to check";
+const SOME_FALSE: i32 = 1;
 
-#[derive(serde::Serialize)]
+#[derive(clap::Args, Clone, Copy)]
+pub struct Style {
+    /// Print one JSON document instead of lines
+    #[arg(long)]
+    json: bool,
+    /// Print counts and times
+    #[arg(long)]
+    stats: bool,
+}
+
+#[derive(Serialize)]
 #[serde(untagged)]
 pub enum Claim {
     Property(Property),
     Refinement { observed: Vec<String> },
 }
 
-#[derive(serde::Serialize)]
-struct Finding {
+#[derive(Serialize)]
+struct Finding<Trace> {
     #[serde(flatten)]
     claim: Claim,
     /// A truth value, a number, or a word.
     result: Value,
     trace: Option<Trace>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remarks: Vec<String>,
+    /// How far the claim is known to hold, while it is undecided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<String>,
+    /// Whether its verdict or its refusal has come.
+    #[serde(skip)]
+    is_settled: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Remark {
-    message: String,
-    trace: Option<Trace>,
-}
-
-#[derive(serde::Serialize)]
-pub struct Report {
+#[derive(Serialize)]
+pub struct Report<Trace> {
     format: &'static str,
     version: u32,
-    results: Vec<Finding>,
-    warnings: Vec<Remark>,
+    results: Vec<Finding<Trace>>,
+    warnings: Vec<Warning<Trace>>,
     reachable_states: Option<String>,
     /// Why the check ended early.
     error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    statistics: Option<BTreeMap<&'static str, Value>>,
     #[serde(skip)]
-    is_json: bool,
-    #[serde(skip)]
-    decided: usize,
-    /// Whether some claim holds only because the model has no run.
-    #[serde(skip)]
-    is_vacuous: bool,
-    #[serde(skip)]
+    printing: Printing,
+}
+
+/// The state of a report that is no part of the JSON document.
+struct Printing {
+    style: Style,
+    started: Instant,
+    counters: Counters,
+    /// Lines keep the order of the properties, so a verdict may wait for an earlier one.
+    printed: usize,
+    has_refusal: bool,
     written: Result<()>,
 }
 
-impl Finding {
+/// A property as its line starts.
+pub fn heading(property: &Property) -> String {
+    let kind = match property.kind {
+        PropertyKind::Compute => "the result of",
+        PropertyKind::Invariant => "invariant",
+        PropertyKind::Ctl | PropertyKind::Ltl => "specification",
+    };
+    match &property.name {
+        Some(name) if *name != property.text => format!("{kind} {name}: {}", property.text),
+        _ => format!("{kind} {}", property.text),
+    }
+}
+
+impl<Trace: Display> Finding<Trace> {
+    fn settle(&mut self, verdict: Verdict<Trace>) {
+        (self.result, self.trace) = match verdict {
+            Verdict::True => (json!(true), None),
+            Verdict::False(trace) => (json!(false), Some(trace)),
+            Verdict::Delay(Delay::Steps(steps)) => (json!(steps), None),
+            Verdict::Delay(Delay::Infinite) => (json!("infinity"), None),
+            Verdict::Delay(Delay::Undefined) => (json!("undefined"), None),
+        };
+        self.coverage = None;
+        self.is_settled = true;
+    }
+
     fn write(&self, out: &mut dyn Write) -> Result<()> {
-        match &self.claim {
-            Claim::Property(Property {
-                kind: PropertyKind::Compute,
-                text,
-                ..
-            }) => {
-                write!(out, "-- the result of {text}")
-            }
-            Claim::Property(Property {
-                kind: PropertyKind::Invariant,
-                text,
-                ..
-            }) => write!(out, "-- invariant {text}"),
-            Claim::Property(Property { text, .. }) => write!(out, "-- specification {text}"),
-            Claim::Refinement { observed } => {
-                write!(out, "-- refinement on {}", observed.join(", "))
-            }
-        }?;
-        writeln!(
-            out,
-            " is {}",
-            self.result
-                .as_str()
-                .map_or_else(|| self.result.to_string(), Into::into)
-        )?;
+        let subject = match &self.claim {
+            Claim::Property(property) => heading(property),
+            Claim::Refinement { observed } => format!("refinement on {}", observed.join(", ")),
+        };
+        match &self.result {
+            Value::String(word) => writeln!(out, "-- {subject} is {word}")?,
+            value => writeln!(out, "-- {subject} is {value}")?,
+        }
+        let remarks = self.remarks.iter().chain(&self.coverage);
+        for line in remarks.flat_map(|remark| remark.lines()) {
+            writeln!(out, "--   {line}")?;
+        }
         if let Some(trace) = &self.trace {
             writeln!(
                 out,
@@ -92,8 +130,8 @@ fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     write(&mut out).and_then(|()| out.flush())
 }
 
-impl Report {
-    pub fn new(is_json: bool) -> Self {
+impl<Trace: Display + Serialize> Report<Trace> {
+    pub fn new(style: Style, started: Instant) -> Self {
         Self {
             format: "mep-check",
             version: 1,
@@ -101,98 +139,115 @@ impl Report {
             warnings: Vec::new(),
             reachable_states: None,
             error: None,
-            is_vacuous: false,
-            is_json,
-            decided: 0,
-            written: Ok(()),
+            statistics: None,
+            printing: Printing {
+                style,
+                started,
+                counters: Counters::new(),
+                printed: 0,
+                has_refusal: false,
+                written: Ok(()),
+            },
         }
     }
 
     pub fn expect(&mut self, claims: Vec<Claim>) {
         if claims.is_empty() {
-            self.warn("the model has no property".into(), None);
+            self.warn(Warning {
+                kind: WarningKind::Doubt,
+                message: "the model has no property".into(),
+                trace: None,
+            });
         }
         self.results.extend(claims.into_iter().map(|claim| Finding {
             claim,
             result: json!("undecided"),
             trace: None,
+            remarks: Vec::new(),
+            coverage: None,
+            is_settled: false,
         }));
     }
 
     /// False once the output can take no more.
-    pub fn record(&mut self, event: Event) -> bool {
-        let is_printing = !self.is_json && self.written.is_ok();
+    pub fn record<Certificate>(&mut self, event: Event<Trace, Certificate>) -> bool {
         match event {
-            Event::Verdict(index, verdict) => {
-                let finding = &mut self.results[index];
-                (finding.result, finding.trace) = match verdict {
-                    Verdict::True => (json!(true), None),
-                    Verdict::False(trace) => (json!(false), Some(trace)),
-                    Verdict::Delay(Delay::Steps(steps)) => (json!(steps), None),
-                    Verdict::Delay(Delay::Infinite) => (json!("infinity"), None),
-                    Verdict::Delay(Delay::Undefined) => (json!("undefined"), None),
-                };
-                self.decided = index + 1;
-                if is_printing {
-                    self.written = print(|out| finding.write(out));
-                }
+            Event::Verdict(index, verdict) => self.results[index].settle(verdict),
+            Event::Coverage(index, text) if !self.results[index].is_settled => {
+                self.results[index].coverage = Some(text);
             }
-            Event::Warning(warning) => {
-                self.is_vacuous |= self.is_made_vacuous_by(&warning);
-                let message = warning.to_string();
-                match warning {
-                    Warning::DeadEnd(trace) => self.warn(message, Some(trace)),
-                    _ => self.warn(message, None),
-                }
+            Event::Explanation(index, text) => self.results[index].remarks.push(text),
+            Event::Refused(index, error) => {
+                complain(&error);
+                self.results[index]
+                    .remarks
+                    .push(format!("it is refused: {}", error.cause));
+                self.results[index].is_settled = true;
+                self.printing.has_refusal = true;
             }
-            Event::ReachableStates(count) => {
-                if is_printing {
-                    self.written = print(|out| writeln!(out, "-- reachable states: {count}"));
-                }
-                self.reachable_states = Some(count);
-            }
-            Event::Progress { .. } => (),
+            Event::Warning(warning) => self.warn(warning),
+            Event::ReachableStates(count) => self.reachable_states = Some(count),
+            Event::Progress(counters) => self.printing.counters = counters,
+            Event::Coverage(..) | Event::Certificate(..) | Event::Document(..) => (),
         }
-        self.written.is_ok()
+        self.print_settled();
+        self.printing.written.is_ok()
     }
 
-    fn warn(&mut self, message: String, trace: Option<Trace>) {
-        complain(format_args!("warning: {message}"));
-        if let Some(trace) = &trace {
+    fn print_settled(&mut self) {
+        let printing = &mut self.printing;
+        while !printing.style.json
+            && printing.written.is_ok()
+            && let Some(finding) = self.results.get(printing.printed)
+            && finding.is_settled
+        {
+            printing.written = print(|out| finding.write(out));
+            printing.printed += 1;
+        }
+    }
+
+    fn warn(&mut self, warning: Warning<Trace>) {
+        complain(format_args!("warning: {}", warning.message));
+        if let Some(trace) = &warning.trace {
             complain(trace.to_string().trim_end());
         }
-        self.warnings.push(Remark { message, trace });
+        self.warnings.push(warning);
     }
 
-    fn is_made_vacuous_by(&self, warning: &Warning) -> bool {
-        let is_about_fair_runs = |finding: &Finding| match &finding.claim {
+    /// Whether some claim holds only because the model has no run.
+    fn is_vacuous(&self) -> bool {
+        let is_about_fair_runs = |finding: &Finding<Trace>| match &finding.claim {
             Claim::Property(property) => {
                 matches!(property.kind, PropertyKind::Ctl | PropertyKind::Ltl)
             }
             Claim::Refinement { .. } => false,
         };
-        match warning {
-            Warning::NoInitialState => true,
-            Warning::NoFairRun => self.results.iter().any(is_about_fair_runs),
-            Warning::DeadEnd(_) => false,
-        }
+        self.warnings.iter().any(|warning| match warning.kind {
+            WarningKind::NoInitialState => true,
+            WarningKind::NoFairRun => self.results.iter().any(is_about_fair_runs),
+            WarningKind::Doubt => false,
+        })
     }
 
     /// Prints what is left, and gives the exit code.
     pub fn finish(mut self, end: std::result::Result<(), CheckError>) -> i32 {
         let is_refused = matches!(end, Err(CheckError::Input(_)));
-        let code = match end {
-            _ if is_refused || self.is_vacuous => REFUSED,
-            _ if self.results.iter().any(|finding| finding.trace.is_some()) => 1,
-            Err(_) => 3,
-            Ok(()) => 0,
+        let is_vacuous = self.is_vacuous();
+        let code = if is_refused || is_vacuous || self.printing.has_refusal {
+            REFUSED
+        } else if self.results.iter().any(|finding| finding.trace.is_some()) {
+            SOME_FALSE
+        } else if end.is_err() || self.results.iter().any(|finding| !finding.is_settled) {
+            UNDECIDED
+        } else {
+            0
         };
         self.error = match end {
             Err(error) => Some(error.to_string()),
-            Ok(()) if self.is_vacuous => Some(VACUOUS.into()),
+            Ok(()) if is_vacuous => Some(VACUOUS.into()),
             Ok(()) => None,
         };
-        let written = std::mem::replace(&mut self.written, Ok(())).and_then(|()| {
+        let written = std::mem::replace(&mut self.printing.written, Ok(())).and_then(|()| {
             if let Some(error) = &self.error {
                 complain(error);
             }
@@ -201,15 +256,43 @@ impl Report {
         after_writing(code, written)
     }
 
-    fn write_rest(&self, out: &mut dyn Write, is_refused: bool) -> Result<()> {
-        if self.is_json {
+    fn write_rest(&mut self, out: &mut dyn Write, is_refused: bool) -> Result<()> {
+        let style = self.printing.style;
+        let statistics = if style.stats {
+            self.printing.statistics()
+        } else {
+            Vec::new()
+        };
+        if style.json {
+            self.statistics = style.stats.then(|| statistics.into_iter().collect());
             serde_json::to_writer_pretty(&mut *out, self)?;
-            writeln!(out)?;
-        } else if !is_refused {
-            for finding in &self.results[self.decided..] {
-                finding.write(out)?;
-            }
+            return writeln!(out);
+        }
+        if is_refused {
+            return Ok(());
+        }
+        for finding in &self.results[self.printing.printed..] {
+            finding.write(out)?;
+        }
+        if let Some(count) = &self.reachable_states {
+            writeln!(out, "-- reachable states: {count}")?;
+        }
+        for (name, value) in statistics {
+            writeln!(out, "% {name}: {value}")?;
         }
         Ok(())
+    }
+}
+
+impl Printing {
+    fn statistics(&self) -> Vec<(&'static str, Value)> {
+        let microseconds = self.started.elapsed().as_micros() as f64;
+        let counts = self
+            .counters
+            .iter()
+            .map(|&(name, count)| (name, json!(count)));
+        counts
+            .chain([("search seconds", json!(microseconds / 1e6))])
+            .collect()
     }
 }

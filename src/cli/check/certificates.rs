@@ -1,0 +1,103 @@
+//! The file of `mep check --certificate`, which `mep verify` reads.
+
+use super::languages::{LanguageOptions, ModelFile, Task};
+use super::report::heading;
+use crate::verify::{REJECTED, UNCONFIRMED};
+use mep::input::InputError;
+use mep::verdicts::System;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const FORMAT: &str = "mep-certificate";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// As `--property` takes it.
+    property: String,
+    evidence: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Certificates {
+    #[serde(flatten)]
+    header: Header,
+    certificates: Vec<Entry>,
+}
+
+impl Certificates {
+    pub fn new() -> Self {
+        Self {
+            header: Header {
+                format: FORMAT.into(),
+                version: VERSION,
+            },
+            certificates: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, property: String, evidence: &impl Serialize) {
+        let evidence = serde_json::to_value(evidence).expect("certificates are plain data");
+        self.certificates.push(Entry { property, evidence });
+    }
+
+    pub fn is_format_of(json: &str) -> bool {
+        serde_json::from_str::<Header>(json).is_ok_and(|header| header.format == FORMAT)
+    }
+
+    pub fn parse(json: &str) -> Result<Self, String> {
+        let header: Header = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        if header.version != VERSION {
+            return Err(format!(
+                "it has version {}, and this mep reads version {VERSION}",
+                header.version
+            ));
+        }
+        serde_json::from_str(json).map_err(|error| error.to_string())
+    }
+
+    /// The exit code and what to print.
+    pub fn verify(self, model: &ModelFile) -> Result<(i32, String), InputError> {
+        model.run(&LanguageOptions::default(), self)
+    }
+}
+
+impl Task for Certificates {
+    type Output = (i32, String);
+
+    fn run(self, mut system: impl System) -> Result<(i32, String), InputError> {
+        if self.certificates.is_empty() {
+            return Ok((
+                UNCONFIRMED,
+                "unconfirmed: the file holds no evidence".into(),
+            ));
+        }
+        let wanted = self.certificates.iter().map(|entry| entry.property.clone());
+        if let Err(error) = system.select(&wanted.collect::<Vec<_>>()) {
+            return Ok((REJECTED, format!("rejected: {}", error.cause)));
+        }
+        let properties = system.properties();
+        let mut code = 0;
+        let mut lines = Vec::new();
+        for (index, entry) in self.certificates.into_iter().enumerate() {
+            let shown = serde_json::from_value(entry.evidence)
+                .map_err(|error| format!("this is no evidence for such a model: {error}"))
+                .and_then(|evidence| system.verify(index, &evidence));
+            let property = heading(&properties[index]);
+            match shown {
+                Ok(truth) => lines.push(format!("accepted: {property} is {truth}")),
+                Err(why) => {
+                    code = REJECTED;
+                    lines.push(format!("rejected: {property}: {why}"));
+                }
+            }
+        }
+        Ok((code, lines.join("\n")))
+    }
+}

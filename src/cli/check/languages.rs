@@ -1,0 +1,81 @@
+//! Choosing the reader of a model.
+
+use crate::includes::read_bytes;
+use mep::input::InputError;
+use mep::temporal;
+use mep::verdicts::System;
+use mep_base::language::Language;
+use mep_base::source::Source;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// The options of `mep check` that only some languages have.
+#[derive(clap::Args, Default)]
+pub struct LanguageOptions {
+    /// Also count the reachable states
+    #[arg(long)]
+    reachable: bool,
+}
+
+/// What a command does with a model, in whichever language.
+pub trait Task {
+    type Output;
+
+    fn run(self, system: impl System) -> Result<Self::Output, InputError>;
+}
+
+pub struct ModelFile {
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+    pub language: Language,
+}
+
+impl ModelFile {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        if path == Path::new("-") {
+            Self::read(path, std::io::stdin())
+        } else {
+            Self::read(path, mep::input::open(path)?)
+        }
+    }
+
+    pub fn read(name: &Path, reader: impl Read) -> Result<Self, InputError> {
+        let bytes = read_bytes(reader).map_err(|error| InputError::unreadable(name, &error))?;
+        let language = Language::of(&Source::new(name, &bytes[..])?);
+        Ok(Self {
+            name: name.into(),
+            bytes,
+            language: language.unwrap_or(Language::Smv),
+        })
+    }
+
+    pub fn run<T: Task>(
+        &self,
+        options: &LanguageOptions,
+        task: T,
+    ) -> Result<T::Output, InputError> {
+        let text = &self.bytes[..];
+        match self.language {
+            // The SMV reader refuses the provers' languages by name.
+            Language::Smv
+            | Language::Lop
+            | Language::Pl1
+            | Language::Tptp
+            | Language::SmtLib
+            | Language::Prover9 => {
+                let mut model = temporal::Model::read(&self.name, text)?;
+                model.counts_states = options.reachable;
+                task.run(model)
+            }
+
+            Language::Aiger => Err(self.language.refuse(&Source::new(&self.name, text)?)),
+
+            Language::Promela => Err(self.language.refuse(&Source::new(&self.name, text)?)),
+
+            Language::LtlMso | Language::Automata => {
+                Err(self.language.refuse(&Source::new(&self.name, text)?))
+            }
+        }
+    }
+}
