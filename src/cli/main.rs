@@ -9,6 +9,7 @@ mod includes;
 mod manual;
 mod prove;
 mod settings;
+mod simulate;
 mod slurm;
 mod smt;
 mod source;
@@ -36,6 +37,7 @@ enum Command {
     Bench(bench::Bench),
     Check(check::Check),
     Refine(check::Refine),
+    Simulate(simulate::Simulate),
     Strategies(strategies::Strategies),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -70,6 +72,7 @@ fn main() {
         Command::Bench(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Refine(command) => command.run(),
+        Command::Simulate(command) => command.run(),
         Command::Strategies(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),

@@ -3,16 +3,20 @@
 mod event;
 mod property;
 mod request;
+mod simulation;
 
 pub use event::{CheckError, Delay, Event, Verdict, Warning, WarningKind};
 pub use property::{Property, PropertyKind, find_property};
 pub use request::Request;
+pub use simulation::{Simulation, Step};
 
-use mep_base::diagnostics::InputError;
+use mep_base::diagnostics::{InputError, InputErrorKind};
 use mep_base::race::Threads;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
+
+const NO_SIMULATION: &str = "mep does not simulate models in this language";
 
 /// The events of checking the system `S`.
 pub type EventOf<S> = Event<<S as System>::Trace, <S as System>::Certificate>;
@@ -53,4 +57,14 @@ pub trait System: Sized {
 
     /// Checks saved evidence, with no search. Gives the truth value that it shows, or else why it is rejected.
     fn verify(&self, property: usize, certificate: &Self::Certificate) -> Result<bool, String>;
+
+    /// Starts a run.
+    fn simulate(&self) -> Result<Box<dyn Simulation + '_>, InputError> {
+        Err(InputErrorKind::Inappropriate.plain(NO_SIMULATION))
+    }
+
+    /// The steps of a saved trace, which [`verify`](Self::verify) has accepted as showing that the property is false.
+    fn replay(&self, _property: usize, _trace: &Self::Certificate) -> Result<Vec<Step>, String> {
+        Err(NO_SIMULATION.into())
+    }
 }

@@ -62,6 +62,12 @@ impl Certificates {
         serde_json::from_str(json).map_err(|error| error.to_string())
     }
 
+    /// Each piece of evidence, with its property as `--property` takes it.
+    pub fn into_entries(self) -> impl Iterator<Item = (String, Value)> {
+        let entries = self.certificates.into_iter();
+        entries.map(|entry| (entry.property, entry.evidence))
+    }
+
     /// The exit code and what to print.
     pub fn verify(self, model: &ModelFile) -> Result<(i32, String), InputError> {
         model.run(&LanguageOptions::default(), self)

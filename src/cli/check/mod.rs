@@ -7,11 +7,10 @@ mod report;
 mod run;
 
 pub use certificates::Certificates;
-pub use languages::ModelFile;
+pub use languages::{LanguageOptions, ModelFile, Task};
 
 use crate::after_writing;
 use files::{FileOptions, Files};
-use languages::{LanguageOptions, Task};
 use mep::input::{InputError, InputErrorKind};
 use mep::temporal::Model;
 use mep::verdicts::{Request, System};
