@@ -1,0 +1,13 @@
+//! Model checking of sequential circuits. Engines race, and a checker confirms each trace and each
+//! invariant against the circuit as it was given.
+
+mod certificate;
+pub mod certify;
+mod circuit;
+mod graph;
+pub mod race;
+pub mod vcd;
+
+pub use certificate::{Certificate, Invariant, Monitor, Trace};
+pub use circuit::{Circuit, Cone, Goal, Latch, Values};
+pub use graph::{Graph, Node, Signal};

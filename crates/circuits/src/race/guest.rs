@@ -1,0 +1,61 @@
+//! Engines from other crates.
+
+use super::host::Ledger;
+use super::{Finding, Host};
+use mep_base::counters::Counters;
+use mep_base::race::{Progress, Reporter, Search};
+use std::sync::Arc;
+
+/// One more runner in the race. It takes whichever goals it likes, and may have tasks of its own.
+pub trait Guest<Message>: Send {
+    /// For bug reports.
+    fn name(&self) -> &'static str;
+
+    /// Its work, in percent of what the other engines get together while all goals are open.
+    fn share(&self) -> u64;
+
+    /// Goes on for about this much work. On one thread nothing else runs meanwhile, so it must pause.
+    /// False once it has no more to give. An error is a bug, and ends only this guest.
+    fn run(&mut self, work: u64, host: &Host<Message>) -> Result<bool, String>;
+
+    /// All work so far, that of its submissions included. A unit takes some ten nanoseconds.
+    fn work(&self) -> u64;
+
+    fn counters(&self) -> Counters {
+        Counters::new()
+    }
+}
+
+pub(super) struct GuestSearch<Message> {
+    guest: Box<dyn Guest<Message>>,
+    ledger: Arc<Ledger>,
+}
+
+impl<Message> GuestSearch<Message> {
+    pub fn new(guest: Box<dyn Guest<Message>>, ledger: Arc<Ledger>) -> Self {
+        Self { guest, ledger }
+    }
+}
+
+impl<Message> Search<Finding<Message>> for GuestSearch<Message> {
+    fn run(
+        &mut self,
+        work: u64,
+        reporter: &Reporter<Finding<Message>>,
+    ) -> Progress<Finding<Message>> {
+        let ledger = &self.ledger;
+        match self.guest.run(work, &Host { ledger, reporter }) {
+            Ok(true) => Progress::Paused,
+            Ok(false) => Progress::Exhausted,
+            Err(bug) => Progress::Failed(bug),
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.guest.work()
+    }
+
+    fn counters(&self) -> Counters {
+        self.guest.counters()
+    }
+}
