@@ -1,0 +1,87 @@
+//! The safety part of a formula: `Initial & alw Step & ev Bad`, with no other temporal operator.
+//! The formula implies it. So the formula has no model if no bad configuration can be reached.
+
+use crate::IndexSet;
+use crate::logic::formula::{Formula, Formulas, Mode, Node};
+use hashbrown::HashMap;
+
+pub struct SafetyPart {
+    pub initial: Formula,
+    pub step: Formula,
+    pub bad: Formula,
+}
+
+impl SafetyPart {
+    /// The formula is in normal form.
+    pub fn new(formulas: &mut Formulas, formula: Formula) -> Self {
+        let mut weakened = HashMap::new();
+        let mut initial = Vec::new();
+        let mut steps = Vec::new();
+        let mut goals = Vec::new();
+        for conjunct in conjuncts(formulas, formula) {
+            let (parts, body) = match formulas[conjunct] {
+                Node::Temporal(Mode::All, body, _) => (&mut steps, body),
+                Node::Temporal(Mode::Some, body, _) => (&mut goals, body),
+                _ => (&mut initial, conjunct),
+            };
+            parts.push(weaken(formulas, body, &mut weakened));
+        }
+        // The goals may be met at different times. A file states its property last.
+        let goal = &goals[goals.len().saturating_sub(1)..];
+        let step = formulas.join_all(Mode::All, &steps);
+        let [initial, bad] = [&initial[..], goal].map(|parts| {
+            let all = formulas.join_all(Mode::All, parts);
+            if !formulas.reads_next(all) {
+                return all;
+            }
+            let with_step = formulas.and(all, step);
+            formulas.add(Node::Guard(with_step))
+        });
+        Self { initial, step, bad }
+    }
+}
+
+/// From left to right, with no `&` between temporal formulas left.
+pub fn conjuncts(formulas: &Formulas, formula: Formula) -> Vec<Formula> {
+    let mut seen = IndexSet::default();
+    let mut conjuncts = Vec::new();
+    let mut pending = vec![formula];
+    while let Some(part) = pending.pop() {
+        match formulas[part] {
+            _ if !seen.insert(part) => (),
+            Node::Junction(Mode::All, left, right) if formulas.is_temporal(part) => {
+                pending.extend([right, left]);
+            }
+            _ => conjuncts.push(part),
+        }
+    }
+    conjuncts
+}
+
+/// What the formula says of the current step.
+fn weaken(
+    formulas: &mut Formulas,
+    formula: Formula,
+    known: &mut HashMap<Formula, Formula>,
+) -> Formula {
+    if !formulas.is_temporal(formula) {
+        return formula;
+    }
+    if let Some(&result) = known.get(&formula) {
+        return result;
+    }
+    let node = formulas[formula];
+    let mut part = |part| mep_base::deep(|| weaken(formulas, part, known));
+    let node = match node {
+        Node::Temporal(Mode::All, body, _) => {
+            let body = part(body);
+            formulas[body]
+        }
+        Node::Junction(mode, left, right) => Node::Junction(mode, part(left), part(right)),
+        Node::Quantified(mode, variable, body) => Node::Quantified(mode, variable, part(body)),
+        _ => Node::Constant(true),
+    };
+    let result = formulas.add(node);
+    known.insert(formula, result);
+    result
+}
