@@ -9,6 +9,7 @@
 //! ```
 
 pub use mep_prover::{input, output, saved, session};
+pub use mep_regular as regular;
 pub use mep_systems as temporal;
 pub use mep_verdicts as verdicts;
 

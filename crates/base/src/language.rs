@@ -76,8 +76,8 @@ impl Language {
             Self::Smv => ("an SMV model", Some("check")),
             Self::Aiger => ("an AIGER circuit", None),
             Self::Promela => ("a Promela model", None),
-            Self::LtlMso => ("an LTL(MSO) model", None),
-            Self::Automata => ("a regular transition system", None),
+            Self::LtlMso => ("an LTL(MSO) model", Some("check")),
+            Self::Automata => ("a regular transition system", Some("check")),
         };
         let advice = match reader {
             Some(command) => format!("`mep {command}` reads"),

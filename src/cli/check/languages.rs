@@ -74,7 +74,7 @@ impl ModelFile {
             Language::Promela => Err(self.language.refuse(&Source::new(&self.name, text)?)),
 
             Language::LtlMso | Language::Automata => {
-                Err(self.language.refuse(&Source::new(&self.name, text)?))
+                task.run(mep::regular::Model::read(&self.name, text)?)
             }
         }
     }
