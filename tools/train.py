@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 
 # As in crates/prover/src/engines/saturation/learned/mod.rs and tools/src/tune/examples.rs.
-FEATURES = 80
+FEATURES = 86
 HIDDEN = 48
 USED = 32
 UNUSED = 112

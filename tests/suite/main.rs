@@ -17,6 +17,7 @@ mod programs;
 mod random;
 mod saved;
 mod sizes;
+mod sledgehammer;
 mod slurm;
 mod smt_engine;
 mod smtlib;

@@ -84,7 +84,12 @@ fn saturation_computes_with_new_clauses() {
             "(not (= m n))",
         ],
     ];
-    for strategy in ["saturation:", "saturation:ordering=lpo,split=never"] {
+    for strategy in [
+        "saturation:",
+        "saturation:ordering=lpo,split=never",
+        "saturation:network=6,theory=4",
+        "saturation:modulo=true,split=ground",
+    ] {
         for problem in problems {
             assert!(
                 is_refuted(problem, strategy, 20_000_000),
@@ -92,6 +97,30 @@ fn saturation_computes_with_new_clauses() {
             );
         }
     }
+}
+
+#[test]
+fn splitting_modulo_theories_settles_the_cases_with_no_chaining() {
+    // Five jobs of length 2 do not fit side by side between 0 and 9.
+    let mut assertions = Vec::new();
+    for job in 0..5 {
+        assertions.push(format!("(<= 0 (f {job}) 7)"));
+        for other in 0..job {
+            let before = |one, other| format!("(<= (+ (f {one}) 2) (f {other}))");
+            assertions.push(format!(
+                "(or {} {})",
+                before(job, other),
+                before(other, job)
+            ));
+        }
+    }
+    assert!(is_refuted(&assertions, "saturation:modulo=true", 1_000_000));
+    assertions[0] = "(<= 0 (f 0) 8)".into();
+    assert!(!is_refuted(
+        &assertions,
+        "saturation:modulo=true",
+        1_000_000
+    ));
 }
 
 #[test]
@@ -150,7 +179,7 @@ fn random_comparisons_are_refuted_only_if_no_point_meets_them() {
     let points: Vec<[i64; 2]> = (0..25).map(|code| [code / 5 - 2, code % 5 - 2]).collect();
     let mut contradictory = 0;
     let mut refuted = 0;
-    for _ in 0..150 {
+    for round in 0..150 {
         let mut assertions = vec!["(<= (- 2) a 2)".to_owned(), "(<= (- 2) b 2)".to_owned()];
         let mut meets = vec![true; points.len()];
         for _ in 0..3 {
@@ -163,7 +192,11 @@ fn random_comparisons_are_refuted_only_if_no_point_meets_them() {
                 *meets &= [x < y, x <= y, x == y, x != y][choice];
             }
         }
-        let is_refuted = is_refuted(&assertions, "saturation:", 200_000);
+        let is_refuted = is_refuted(
+            &assertions,
+            ["saturation:", "saturation:modulo=true"][round % 2],
+            200_000,
+        );
         assert!(!is_refuted || !meets.contains(&true), "{assertions:?}");
         contradictory += usize::from(!meets.contains(&true));
         refuted += usize::from(is_refuted);

@@ -55,7 +55,7 @@ impl EngineKind {
                     SaturationOptions::describe(),
                 ]
                 .concat(),
-                &["units", "split", "components"],
+                &["units", "split", "components", "modulo"],
             ),
             Self::Saturation => (SaturationOptions::describe(), &[]),
             Self::Smt => (

@@ -225,6 +225,8 @@ impl std::ops::IndexMut<ClauseId> for KeptClauses {
 pub(super) struct Leaves {
     pub all: f32,
     pub from_goal: f32,
+    /// The axioms of theories and datatypes.
+    pub theory: f32,
     /// The sum of their distances from the goal.
     pub distance: f32,
     /// The size of the largest clause between them and this one.
@@ -240,6 +242,7 @@ impl Leaves {
         *self = Self {
             all: (self.all + other.all) * scale,
             from_goal: (self.from_goal + other.from_goal) * scale,
+            theory: (self.theory + other.theory) * scale,
             distance: (self.distance + other.distance) * scale,
             peak: self.peak.max(other.peak),
             set: self.set | other.set,

@@ -1,12 +1,13 @@
 //! Clause evaluation: a key for each passive queue.
 
-use super::clauses::Conclusion;
+use super::clauses::{Conclusion, Leaves};
 use super::options::SaturationOptions;
 use super::symbols::SymbolFacts;
 use mep_base::descend;
 use mep_kernel::logic::{Term, Terms};
 
-pub(super) const QUEUES: usize = 7;
+pub(super) const QUEUES: usize = 8;
+const THEORY_QUEUE: usize = QUEUES - 2;
 pub(super) const LEARNED_QUEUE: usize = QUEUES - 1;
 /// The lower the sooner.
 pub(super) type Keys = [u32; QUEUES];
@@ -32,6 +33,7 @@ fn shares(options: &SaturationOptions) -> [u32; QUEUES] {
         options.goal,
         options.near,
         options.supported,
+        options.theory,
         options.learned,
     ];
     if shares == [0; QUEUES] {
@@ -126,7 +128,21 @@ impl ClauseEvaluation {
             goal,
             near,
             u32::from(!conclusion.from_goal) << 21 | plain,
+            plain,
             0,
         ]
+    }
+
+    /// Gives the consequences of a theory's axioms a queue of their own (Gleiss and Suda, 2020).
+    pub fn separate_theory(&self, keys: &mut Keys, leaves: Leaves) {
+        if self.shares[THEORY_QUEUE] == 0 {
+            return;
+        }
+        let is_theory = 2.0 * leaves.theory >= leaves.all;
+        for (queue, key) in keys.iter_mut().enumerate().skip(1) {
+            if is_theory != (queue == THEORY_QUEUE) {
+                *key = u32::MAX;
+            }
+        }
     }
 }

@@ -150,7 +150,7 @@ impl Saturation {
         let kept = &self.store.kept;
         if self.options.split != Split::Never {
             self.splitter
-                .note_unit(&mut self.store.derivation.terms, &kept[id]);
+                .note_unit(&mut self.store.derivation, &kept[id]);
         }
         if status == Status::Unused {
             self.passive

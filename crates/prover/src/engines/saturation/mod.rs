@@ -39,6 +39,7 @@ pub use learned::{Features, Label};
 pub use lemmas::LemmaFilter;
 pub use options::{SaturationOptions, Split};
 
+use crate::engines::smt::GroundTheories;
 use crate::engines::{Counters, Engine, Progress};
 use crate::prepare::ClauseSet;
 use active::Active;
@@ -81,10 +82,11 @@ struct Counts {
 impl Saturation {
     pub fn new(set: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
         let ClauseSet {
-            derivation,
+            mut derivation,
             clauses,
             complete,
         } = set;
+        let theories = options.modulo.then(|| GroundTheories::new(&mut derivation));
         let terms = &derivation.terms;
         let signature = &derivation.signature;
         let facts = symbols::symbol_facts(terms, &clauses, signature.count());
@@ -96,7 +98,7 @@ impl Saturation {
             simplifiers: Simplifiers::new(options),
             active: Active::new(options),
             passive: Passive::new(&derivation, &clauses, &facts, options),
-            splitter: Splitter::new(),
+            splitter: Splitter::new(theories),
             agenda: Agenda::default(),
             refutation: None,
             horizon,

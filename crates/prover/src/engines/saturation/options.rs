@@ -127,10 +127,12 @@ options! {
         near: u32 = [0, 4, 15, 50],
         /// Share of given clauses: the lightest that descends from the goal.
         supported: u32 = [0, 4, 15],
+        /// Share of given clauses: the lightest that descends mostly from a theory's axioms. Only age also chooses those, unless this is 0.
+        theory: u32 = [0, 1, 4, 12],
         /// Share of given clauses: the most promising to a trained network.
         learned: u32 = [60, 0, 8, 20],
         /// Which trained network.
-        network: u32 = [0, 1, 2, 3, 4, 5],
+        network: u32 = [0, 1, 2, 3, 4, 5, 6],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.
@@ -153,6 +155,8 @@ options! {
         eager: Eager = [none, small, units, all],
         /// When clauses are split through the SAT solver.
         split: Split = [given, never, ground, new],
+        /// The SAT solver knows congruence and linear arithmetic.
+        modulo: bool = [false, true],
         /// A unit component simplifies others as soon as it is switched on.
         components: bool = [true, false],
         /// Drop unit equations with up to this many variables if all their ground instances are joinable.

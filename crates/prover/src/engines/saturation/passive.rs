@@ -39,7 +39,7 @@ impl Passive {
             evaluation,
             network: (options.learned > 0).then_some(options.network),
             selects_any_literal: options.select == Select::Any,
-            statistics: Statistics::new(&derivation.signature, &derivation.terms, inputs, facts),
+            statistics: Statistics::new(derivation, inputs, facts),
             trace: None,
             work: 0,
         }
@@ -81,9 +81,15 @@ impl Passive {
             }
             if let Some(number) = self.network {
                 keys[LEARNED_QUEUE] = Network::numbered(number).key(&features);
-                self.work += 30;
+                self.work += if store.derivation.signature.has_theories() {
+                    50
+                } else {
+                    30
+                };
             }
         }
+        self.evaluation
+            .separate_theory(&mut keys, conclusion.leaves);
         self.queues.push(recipe, keys);
     }
 

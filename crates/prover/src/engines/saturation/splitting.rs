@@ -6,6 +6,7 @@
 use super::clauses::{Assertions, ClauseId, Kept, Recipe};
 use super::store::Store;
 use crate::engines::ground::derive_refutation;
+use crate::engines::smt::GroundTheories;
 use crate::prepare::{renumber, skolemize};
 use hashbrown::HashMap;
 use mep_base::grown;
@@ -17,6 +18,8 @@ use mep_kernel::logic::{
 use smallvec::SmallVec;
 
 const CONFLICTS_PER_CALL: u64 = 2_000;
+/// The tag of the first split clause.
+const FIRST_TAG: u32 = GroundTheories::FIRST_FREE_TAG;
 
 #[derive(Clone, Default)]
 struct Component {
@@ -30,8 +33,11 @@ struct Component {
 }
 
 /// What a variable of the solver stands for.
+#[derive(Clone, Copy)]
 struct Atom {
     term: Term,
+    /// The literal that says that it holds.
+    name: Lit,
     /// None for a ground atom of the problem.
     definition: Option<StepId>,
 }
@@ -47,16 +53,18 @@ struct SplitClause {
 
 pub(super) struct Splitter {
     solver: Solver,
+    /// With them this is AVATAR modulo theories (Reger, Bjørner, Suda and Voronkov, 2016).
+    theories: Option<Box<GroundTheories>>,
     /// From a component's formula, or from a ground atom.
     names: HashMap<Term, Lit>,
     /// By variable.
-    atoms: Vec<Atom>,
+    atoms: Vec<Option<Atom>>,
     /// By literal.
     components: Vec<Component>,
     clauses: Vec<SplitClause>,
     /// What is redundant only while some components are on.
     suspended: Vec<Option<Recipe>>,
-    /// Whether some split clause has no component on.
+    /// Whether some split clause has no component on, or the theories have a new fact to look at.
     pub is_unsatisfied: bool,
     /// Whether the components that are on contradict each other.
     pub is_contradictory: bool,
@@ -110,8 +118,9 @@ impl SplitClause {
 }
 
 impl Splitter {
-    pub fn new() -> Self {
+    pub fn new(theories: Option<GroundTheories>) -> Self {
         Self {
+            theories: theories.map(Box::new),
             solver: Solver::with_log(),
             names: HashMap::new(),
             atoms: Vec::new(),
@@ -125,7 +134,9 @@ impl Splitter {
     }
 
     pub fn work(&self) -> u64 {
-        self.own_work + self.solver.work()
+        self.own_work
+            + self.solver.work()
+            + self.theories.as_deref().map_or(0, GroundTheories::work)
     }
 
     pub fn count(&self) -> usize {
@@ -133,7 +144,12 @@ impl Splitter {
     }
 
     pub fn meaning(&self, literal: Lit) -> Literal {
-        Literal::new(self.atoms[literal.variable()].term, literal.is_positive())
+        let atom = self.atom(literal);
+        Literal::new(atom.term, atom.name == literal)
+    }
+
+    fn atom(&self, literal: Lit) -> Atom {
+        self.atoms[literal.variable()].expect("a literal of a clause has an atom")
     }
 
     fn component(&mut self, name: Lit) -> &mut Component {
@@ -215,30 +231,38 @@ impl Splitter {
         self.add(split);
     }
 
-    /// Tells the solver of a ground unit clause whose atom it knows.
-    pub fn note_unit(&mut self, terms: &mut Terms, clause: &Kept) {
-        if let &[literal] = &*clause.literals
-            && clause.variables == 0
-            && let Some(&name) = self.names.get(&terms.oriented(literal.atom))
-            && !clause
-                .assertions
-                .contains(&name.apply_sign(literal.positive))
-        {
-            let name = name.apply_sign(literal.positive);
-            self.component(!name);
-            // The clause is false if the opposite unit is asserted.
-            self.add(SplitClause {
-                step: clause.step,
-                assertions: clause.assertions.iter().copied().chain([!name]).collect(),
-                components: SmallVec::new(),
-                variables: Vec::new(),
-            });
+    /// Tells the solver of a ground unit clause, if it knows the atom or has theories to use it in.
+    pub fn note_unit(&mut self, derivation: &mut Derivation, clause: &Kept) {
+        let &[literal] = &*clause.literals else {
+            return;
+        };
+        if clause.variables > 0 {
+            return;
         }
+        let is_known = self
+            .names
+            .contains_key(&derivation.terms.oriented(literal.atom));
+        if !is_known && self.theories.is_none() {
+            return;
+        }
+        let name = self.name(derivation, &[literal], 0);
+        if clause.assertions.contains(&name) {
+            return;
+        }
+        self.component(!name);
+        // The clause is false if the opposite unit is asserted.
+        self.add(SplitClause {
+            step: clause.step,
+            assertions: clause.assertions.iter().copied().chain([!name]).collect(),
+            components: SmallVec::new(),
+            variables: Vec::new(),
+        });
+        self.is_unsatisfied |= self.theories.is_some();
     }
 
     fn add(&mut self, split: SplitClause) {
         self.solver
-            .add_clause(&split.literals(), self.clauses.len() as u32);
+            .add_clause(&split.literals(), FIRST_TAG + self.clauses.len() as u32);
         self.clauses.push(split);
     }
 
@@ -249,17 +273,22 @@ impl Splitter {
         } else {
             (terms.clause_formula(literals), true)
         };
-        let name = *self.names.entry(key).or_insert_with(|| {
-            let atom = match variables {
-                0 => Atom {
-                    term: key,
-                    definition: None,
-                },
-                _ => define(derivation, key, variables),
-            };
-            self.atoms.push(atom);
-            self.solver.new_variable()
+        if let Some(name) = self.names.get(&key) {
+            return name.apply_sign(positive);
+        }
+        let name = match &mut self.theories {
+            Some(theories) if variables == 0 => theories.literal(&mut self.solver, derivation, key),
+            _ => self.solver.new_variable(),
+        };
+        *grown(&mut self.atoms, name.variable()) = Some(match variables {
+            0 => Atom {
+                term: key,
+                name,
+                definition: None,
+            },
+            _ => define(derivation, key, variables, name),
         });
+        self.names.insert(key, name);
         name.apply_sign(positive)
     }
 
@@ -272,7 +301,7 @@ impl Splitter {
         variables: usize,
     ) -> StepId {
         let literals = [literals, &[self.meaning(!name)]].concat();
-        let Some(parent) = self.atoms[name.variable()].definition else {
+        let Some(parent) = self.atom(name).definition else {
             return derivation.infer(Inference::Splitting, &literals, Vec::new());
         };
         let formula = derivation.terms.clause_formula(&literals);
@@ -287,7 +316,11 @@ impl Splitter {
 
     /// Looks for a new model. None if there is none, or none yet.
     pub fn switch(&mut self) -> Option<Switches> {
-        if self.solver.solve(&[], CONFLICTS_PER_CALL) != Some(true) {
+        let has_model = match &mut self.theories {
+            Some(theories) => theories.solve(&mut self.solver, CONFLICTS_PER_CALL),
+            None => self.solver.solve(&[], CONFLICTS_PER_CALL) == Some(true),
+        };
+        if !has_model {
             return None;
         }
         self.is_unsatisfied = false;
@@ -339,9 +372,12 @@ impl Splitter {
         }
         let mut counterexamples = HashMap::new();
         let meaning = |_: &mut Derivation, name| self.meaning(name);
-        let justify = |derivation: &mut Derivation, number: u32| {
-            let split = &self.clauses[number as usize];
-            self.justify(derivation, split, &mut counterexamples).into()
+        let justify = |derivation: &mut Derivation, tag: u32| match &self.theories {
+            Some(theories) if tag < FIRST_TAG => theories.justify(tag, derivation),
+            _ => {
+                let split = &self.clauses[(tag - FIRST_TAG) as usize];
+                self.justify(derivation, split, &mut counterexamples).into()
+            }
         };
         let lemmas = self.solver.refutation();
         Some(derive_refutation(&lemmas, derivation, meaning, justify))
@@ -357,7 +393,7 @@ impl Splitter {
         let mut values = Vec::new();
         let mut premises = Vec::new();
         for (&name, variables) in split.components.iter().zip(&split.variables) {
-            let Some(definition) = self.atoms[name.variable()].definition else {
+            let Some(definition) = self.atom(name).definition else {
                 continue;
             };
             let counterexample = counterexamples
@@ -383,7 +419,7 @@ impl Splitter {
 }
 
 /// A new atom `p`, with the definition `p <=> ∀X̄ C` for a component C.
-fn define(derivation: &mut Derivation, component: Term, variables: usize) -> Atom {
+fn define(derivation: &mut Derivation, component: Term, variables: usize, name: Lit) -> Atom {
     let terms = &mut derivation.terms;
     let symbol = derivation
         .signature
@@ -399,6 +435,7 @@ fn define(derivation: &mut Derivation, component: Term, variables: usize) -> Ato
     });
     Atom {
         term,
+        name,
         definition: Some(definition),
     }
 }

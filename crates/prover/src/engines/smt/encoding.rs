@@ -194,7 +194,7 @@ impl<'a> Encoder<'a> {
         self.context.relevancy.add_clause(encoded.into_iter())
     }
 
-    fn literal(&mut self, literal: Literal) -> (Lit, Node) {
+    pub fn literal(&mut self, literal: Literal) -> (Lit, Node) {
         let atom = self.ground.derivation.terms.oriented(literal.atom);
         let atom = self.node(atom);
         self.expand(atom, literal.positive);

@@ -11,6 +11,7 @@ mod context;
 mod datatypes;
 mod egraph;
 mod encoding;
+mod ground_theories;
 mod integers;
 mod model;
 mod neighbours;
@@ -23,6 +24,7 @@ mod round;
 mod schemas;
 mod solving;
 
+pub use ground_theories::GroundTheories;
 pub use options::SmtOptions;
 
 use crate::engines::{Counters, Engine, Progress};

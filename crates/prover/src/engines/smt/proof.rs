@@ -12,12 +12,17 @@ pub fn refutation(solver: &Solver, context: &Context, derivation: &mut Derivatio
         &solver.refutation(),
         derivation,
         |_, literal| meaning(context, literal),
-        |derivation, tag| match &context.justifications[tag as usize] {
-            Justification::Instance(premise) => premise.clone(),
-            Justification::Lemma(lemma) => prove(context, lemma, derivation).into(),
-        },
+        |derivation, tag| justify(context, tag, derivation),
     );
     derivation.extract(last)
+}
+
+/// The premise that stands for the solver's clause with this tag.
+pub fn justify(context: &Context, tag: u32, derivation: &mut Derivation) -> Premise {
+    match &context.justifications[tag as usize] {
+        Justification::Instance(premise) => premise.clone(),
+        Justification::Lemma(lemma) => prove(context, lemma, derivation).into(),
+    }
 }
 
 fn meaning(context: &Context, literal: Lit) -> Literal {

@@ -31,12 +31,26 @@ pub(super) fn magnitude(number: &Number) -> Number {
 
 /// The greatest number of which both are whole multiples.
 pub(super) fn common_divisor(one: &Number, other: &Number) -> Number {
+    if one.is_int() && other.is_one() {
+        return Number::ONE;
+    }
     let mut pair = (magnitude(one), magnitude(other));
     while !pair.1.is_zero() && pair.0 != pair.1 {
         let rest = &pair.0 - &pair.1 * (&pair.0 / &pair.1).floor();
         pair = (pair.1, rest);
     }
     pair.0
+}
+
+/// Most factors are 1 or -1, and a product of rationals takes two greatest common divisors.
+fn times(number: &Number, factor: &Number) -> Number {
+    if factor.is_one() {
+        number.clone()
+    } else if *factor == Number::NEG_ONE {
+        -number
+    } else {
+        number * factor
+    }
 }
 
 impl Polynomial {
@@ -76,18 +90,20 @@ impl Polynomial {
 
     pub fn add_multiple(&mut self, other: &Self, factor: &Number) {
         for (factors, coefficient) in other.parts() {
-            self.add_monomial(factors, coefficient * factor);
+            self.add_monomial(factors, times(coefficient, factor));
         }
     }
 
     /// The divisor is not zero.
     pub fn divide(&mut self, divisor: &Number) {
-        if !divisor.is_one() {
-            for monomial in &mut self.monomials {
-                monomial.coefficient /= divisor;
-            }
-            self.constant /= divisor;
+        if divisor.is_one() {
+            return;
         }
+        let inverse = Number::ONE / divisor;
+        for monomial in &mut self.monomials {
+            monomial.coefficient = times(&monomial.coefficient, &inverse);
+        }
+        self.constant = times(&self.constant, &inverse);
     }
 
     /// The common divisor of the monomials' coefficients.
@@ -122,7 +138,7 @@ impl Polynomial {
             for (right, right_coefficient) in other.parts() {
                 let mut factors = [left, right].concat();
                 factors.sort_unstable();
-                result.add_monomial(&factors, left_coefficient * right_coefficient);
+                result.add_monomial(&factors, times(left_coefficient, right_coefficient));
             }
         }
         Some(result)

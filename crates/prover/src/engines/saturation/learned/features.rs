@@ -5,7 +5,7 @@ use super::statistics::{MAX_SIZE, Statistics, TermCounts, flag, log, log_count};
 use super::{FEATURES, Features};
 use crate::engines::saturation::clauses::{Conclusion, Kept, KeptClauses, Leaves, Recipe};
 use crate::engines::saturation::store::Store;
-use mep_kernel::logic::{Literal, Terms};
+use mep_kernel::logic::{Derivation, Literal, Symbol, Terms};
 
 fn root(count: u32) -> f32 {
     (count as f32).sqrt()
@@ -146,7 +146,45 @@ pub(in crate::engines::saturation) fn features(
     let search = search_features(history, &store.kept, recipe, conclusion.leaves, &counts);
     features[56..79].copy_from_slice(&search);
     features[79] = flag(selects_any_literal);
+    if store.derivation.signature.has_theories() {
+        features[80..].copy_from_slice(&theory_features(store, recipe, conclusion, &counts));
+    }
     features
+}
+
+fn theory_features(
+    store: &Store,
+    recipe: Recipe,
+    conclusion: &Conclusion,
+    counts: &ClauseCounts,
+) -> [f32; 6] {
+    let Derivation {
+        signature, terms, ..
+    } = &store.derivation;
+    let is_operator =
+        |symbol: Symbol| !symbol.is_numeral() && signature.operator_of(symbol).is_some();
+    let mut comparisons = 0;
+    let mut operators = 0;
+    let mut numerals = 0;
+    for literal in conclusion
+        .literals
+        .iter()
+        .filter(|_| counts.size < MAX_SIZE)
+    {
+        comparisons += u32::from(is_operator(terms.head(literal.atom)));
+        terms.visit_symbols(literal.atom, |symbol| {
+            operators += u32::from(is_operator(symbol));
+            numerals += u32::from(symbol.is_numeral());
+        });
+    }
+    [
+        conclusion.leaves.theory / conclusion.leaves.all,
+        flag(matches!(recipe, Recipe::Chaining { .. })),
+        flag(matches!(recipe, Recipe::Trichotomy(_))),
+        comparisons as f32 * counts.per_literal(),
+        operators as f32 * counts.per_symbol(),
+        root(numerals),
+    ]
 }
 
 #[inline]

@@ -13,15 +13,16 @@ pub(super) use trace::Trace;
 
 use std::sync::OnceLock;
 
-const FEATURES: usize = 80;
+const FEATURES: usize = 86;
 const HIDDEN: usize = 48;
-const NETWORKS: [&str; 6] = [
+const NETWORKS: [&str; 7] = [
     include_str!("networks/0.txt"),
     include_str!("networks/1.txt"),
     include_str!("networks/2.txt"),
     include_str!("networks/3.txt"),
     include_str!("networks/4.txt"),
     include_str!("networks/5.txt"),
+    include_str!("networks/6.txt"),
 ];
 
 pub type Features = [f32; FEATURES];

@@ -4,7 +4,7 @@ use super::history::History;
 use crate::engines::saturation::clauses::{Kept, Leaves};
 use crate::engines::saturation::symbols::SymbolFacts;
 use mep_base::{descend, grown};
-use mep_kernel::logic::{Clause, Literal, Signature, Symbol, Term, Terms};
+use mep_kernel::logic::{Clause, Derivation, Literal, Rule, Signature, Symbol, Term, Terms};
 
 /// Keeps the lanes from overflowing.
 pub(super) const MAX_SIZE: u32 = 4_000;
@@ -66,6 +66,19 @@ fn problem_features(terms: &Terms, clauses: &[Clause]) -> [f32; 4] {
     ]
 }
 
+/// By step: whether it rests on theories alone.
+fn theory_steps(derivation: &Derivation) -> Vec<bool> {
+    let mut is_theory = Vec::new();
+    if derivation.signature.has_theories() {
+        for step in &derivation.steps {
+            let is_own = matches!(step.rule, Rule::Input(_) | Rule::Define);
+            let parents = step.rule.parents();
+            is_theory.push(!is_own && parents.iter().all(|parent| is_theory[parent.index()]));
+        }
+    }
+    is_theory
+}
+
 pub(in crate::engines::saturation) struct Statistics {
     symbols: Vec<SymbolCounts>,
     /// A Bloom filter of the goal's pairs of a symbol and its argument's head.
@@ -78,6 +91,8 @@ pub(in crate::engines::saturation) struct Statistics {
     /// By term: whether a given negative unit that descends from the goal has it.
     in_subgoal: Vec<bool>,
     pub(super) history: History,
+    /// By step of the input. It is empty if the problem has no theories.
+    theory_steps: Vec<bool>,
 }
 
 /// What one walk over a clause finds.
@@ -121,12 +136,10 @@ pub(super) fn flag(holds: bool) -> f32 {
 }
 
 impl Statistics {
-    pub fn new(
-        signature: &Signature,
-        terms: &Terms,
-        clauses: &[Clause],
-        facts: &[SymbolFacts],
-    ) -> Self {
+    pub fn new(derivation: &Derivation, clauses: &[Clause], facts: &[SymbolFacts]) -> Self {
+        let Derivation {
+            signature, terms, ..
+        } = derivation;
         let commonest = facts.iter().map(|fact| fact.uses).max().unwrap_or(0);
         let symbols = signature
             .symbols()
@@ -139,6 +152,7 @@ impl Statistics {
             problem: problem_features(terms, clauses),
             in_subgoal: Vec::new(),
             history: History::default(),
+            theory_steps: theory_steps(derivation),
         };
         for clause in clauses {
             for &literal in &clause.literals {
@@ -183,6 +197,7 @@ impl Statistics {
         Leaves {
             all: 1.0,
             from_goal: flag(clause.from_goal),
+            theory: flag(self.theory_steps.get(clause.step.index()) == Some(&true)),
             distance: distance.into(),
             peak: 0,
             set: 1 << (number % 64),
