@@ -8,6 +8,7 @@
 //! # Ok::<(), mep::input::InputError>(())
 //! ```
 
+pub use mep_circuits as circuits;
 pub use mep_prover::{input, output, saved, session};
 pub use mep_regular as regular;
 pub use mep_systems as temporal;

@@ -74,7 +74,7 @@ impl Language {
             Self::SmtLib => ("an SMT-LIB script", Some("prove")),
             Self::Prover9 => ("input for Prover9", None),
             Self::Smv => ("an SMV model", Some("check")),
-            Self::Aiger => ("an AIGER circuit", None),
+            Self::Aiger => ("an AIGER circuit", Some("check")),
             Self::Promela => ("a Promela model", None),
             Self::LtlMso => ("an LTL(MSO) model", Some("check")),
             Self::Automata => ("a regular transition system", Some("check")),

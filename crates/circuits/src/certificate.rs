@@ -44,11 +44,13 @@ impl Trace {
 pub struct Invariant {
     /// Its inputs and latches are the circuit's, followed by the monitor's. All signals below are its own.
     pub graph: Graph,
-    /// In a step they must follow from the earlier steps alone, without that step's constraints.
+    /// They are inductive by themselves. In a step they hold even if that step breaks a constraint.
     pub equalities: Vec<[Signal; 2]>,
+    /// The induction for the equalities assumes them in this many steps.
+    pub equality_depth: usize,
     /// Disjunctions. They are checked in order, and each may rest on the earlier ones.
     pub clauses: Vec<Vec<Signal>>,
-    /// The induction assumes the claims in this many steps.
+    /// The induction for the clauses and the property assumes them in this many steps.
     pub depth: usize,
     /// For a justice goal, the reduction to a bad state.
     pub monitor: Option<Monitor>,

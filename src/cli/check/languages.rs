@@ -69,7 +69,7 @@ impl ModelFile {
                 task.run(model)
             }
 
-            Language::Aiger => Err(self.language.refuse(&Source::new(&self.name, text)?)),
+            Language::Aiger => task.run(mep::circuits::aiger::Model::read(&self.name, text)?),
 
             Language::Promela => Err(self.language.refuse(&Source::new(&self.name, text)?)),
 

@@ -94,6 +94,12 @@ impl Solver {
         Lit::new(self.inner.new_var_default().idx() as usize, true)
     }
 
+    /// A variable that is never decided. The caller sees to it that propagation gives it a value.
+    pub fn new_implied_variable(&mut self) -> Lit {
+        self.overhead += 6;
+        Lit::new(self.inner.new_var(lbool::UNDEF, false).idx() as usize, true)
+    }
+
     /// `tag` names the clause in a [`refutation`](Self::refutation).
     pub fn add_clause(&mut self, clause: &[Lit], tag: u32) {
         self.overhead += 6 + clause.len() as u64;
@@ -111,7 +117,13 @@ impl Solver {
 
     /// Whether the clauses have a model with the assumptions; None if the conflicts ran out.
     pub fn solve(&mut self, assumptions: &[Lit], conflicts: u64) -> Option<bool> {
-        self.overhead += 20 + u64::from(self.inner.num_vars());
+        self.overhead += u64::from(self.inner.num_vars());
+        self.solve_locally(assumptions, conflicts)
+    }
+
+    /// Like [`solve`](Self::solve), but counts no work for the variables that the search does not meet.
+    pub fn solve_locally(&mut self, assumptions: &[Lit], conflicts: u64) -> Option<bool> {
+        self.overhead += 20;
         self.inner.cb_mut().conflicts_left = conflicts;
         self.convert(assumptions);
         let answer = self.inner.solve_limited(&self.scratch);

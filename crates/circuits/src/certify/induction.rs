@@ -16,17 +16,31 @@ pub(super) fn formulas(
     circuit: &Circuit,
     goal: &Goal,
     invariant: &Invariant,
-) -> Result<[Formula; 2], String> {
+) -> Result<[Formula; 4], String> {
     let (circuit, bad) = match (goal, &invariant.monitor) {
         (Goal::Bad(bad), None) => (circuit.clone(), *bad),
         (Goal::Justice(_), Some(monitor)) => monitored(circuit, &circuit.targets(goal), monitor)?,
         _ => return Err("the invariant must have a monitor exactly if it proves justice".into()),
     };
     let claims = Claims::new(circuit, bad, invariant)?;
-    if invariant.depth >= MAX_NODES / claims.circuit.graph.nodes().len() {
+    if invariant.depth.max(invariant.equality_depth)
+        >= MAX_NODES / claims.circuit.graph.nodes().len()
+    {
         return Err("the induction is too deep".into());
     }
-    Ok([claims.base(invariant.depth), claims.step(invariant.depth)])
+    Ok([
+        claims.base(Part::Equalities, invariant.equality_depth),
+        claims.step(Part::Equalities, invariant.equality_depth),
+        claims.base(Part::Clauses, invariant.depth),
+        claims.step(Part::Clauses, invariant.depth),
+    ])
+}
+
+/// The equalities are proved first, and the clauses rest on them.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Equalities,
+    Clauses,
 }
 
 /// An invariant and the property, in the circuit's own graph.
@@ -102,7 +116,7 @@ impl Claims {
     }
 
     /// A run breaks a claim within its first `depth` steps.
-    fn base(&self, depth: usize) -> Formula {
+    fn base(&self, part: Part, depth: usize) -> Formula {
         let latches = self.circuit.latches.iter();
         let mut unrolling = Unrolling {
             state: latches.map(|l| l.reset.map(Signal::constant)).collect(),
@@ -112,16 +126,19 @@ impl Claims {
         let mut is_run = Signal::TRUE;
         for _ in 0..depth {
             let frame = self.add_frame(&mut unrolling);
-            failures.extend(given(is_run, frame.broken_equalities));
+            let was_run = is_run;
             is_run = unrolling.graph.and(is_run, frame.constraint);
-            failures.extend(given(is_run, frame.broken_clauses));
+            failures.extend(match part {
+                Part::Equalities => given(was_run, frame.broken_equalities),
+                Part::Clauses => given(is_run, frame.broken_clauses),
+            });
         }
         let complaint = "the invariant does not hold at the start";
         Formula::new(&unrolling.graph, &[], failures, complaint)
     }
 
     /// The claims hold in `depth` steps from any state, and one is broken in the next.
-    fn step(&self, depth: usize) -> Formula {
+    fn step(&self, part: Part, depth: usize) -> Formula {
         let mut unrolling = Unrolling {
             state: vec![None; self.circuit.latches.len()],
             ..Unrolling::default()
@@ -131,11 +148,19 @@ impl Claims {
             let frame = self.add_frame(&mut unrolling);
             excluded.push(vec![!frame.constraint]);
             excluded.extend(frame.broken_equalities);
-            excluded.extend(frame.broken_clauses);
+            if part == Part::Clauses {
+                excluded.extend(frame.broken_clauses);
+            }
         }
         let frame = self.add_frame(&mut unrolling);
-        let mut failures = frame.broken_equalities;
-        failures.extend(given(frame.constraint, frame.broken_clauses));
+        let failures = match part {
+            Part::Equalities => frame.broken_equalities,
+            Part::Clauses => {
+                excluded.push(vec![!frame.constraint]);
+                excluded.extend(frame.broken_equalities);
+                frame.broken_clauses
+            }
+        };
         let complaint = "the invariant and the property are not inductive";
         Formula::new(&unrolling.graph, &excluded, failures, complaint)
     }

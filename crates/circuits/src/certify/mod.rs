@@ -1,7 +1,7 @@
 //! The checker of traces and invariants. It imports no engine and no reduction.
 //!
-//! A trace is simulated. An invariant becomes two propositional formulas, for the base and the step
-//! of its induction. A SAT solver refutes them, and its refutations are replayed here.
+//! A trace is simulated. An invariant becomes propositional formulas, for the base and the step
+//! of each induction. A SAT solver refutes them, and its refutations are replayed here.
 
 mod formula;
 mod induction;
@@ -42,8 +42,10 @@ impl Check {
         let judgement = match certificate {
             Certificate::Trace(trace) => trace::check(circuit, goal, trace).map(|()| false),
             Certificate::Invariant(invariant) => {
-                induction::formulas(circuit, goal, invariant).map(|[base, step]| {
-                    formulas.extend([step, base].map(Refuter::new));
+                induction::formulas(circuit, goal, invariant).map(|all| {
+                    // With no failure, a formula has the empty clause.
+                    let open = all.into_iter().filter(|one| !one.failures.is_empty());
+                    formulas.extend(open.rev().map(Refuter::new));
                     true
                 })
             }

@@ -1,7 +1,7 @@
 //! Finding the refutation of a formula, one failure at a time. Nothing here is trusted.
 
 use super::formula::Formula;
-use mep_base::sat::{Lemma, Solver};
+use mep_base::sat::{Lemma, Lit, Solver};
 
 const CONFLICTS_PER_CALL: u64 = 2_000;
 
@@ -14,8 +14,12 @@ pub(super) enum Outcome {
 pub(super) struct Refuter {
     formula: Formula,
     solver: Solver,
-    /// By variable: whether the solver has its definition. Empty before the first run.
-    is_loaded: Vec<bool>,
+    /// By variable of the formula: the solver's, once that has its definition.
+    in_solver: Vec<Option<Lit>>,
+    /// By variable of the solver.
+    in_formula: Vec<Lit>,
+    /// The clauses that the solver is yet to get.
+    pending: Vec<usize>,
     /// How many failures are shown to be false.
     refuted: usize,
 }
@@ -23,10 +27,12 @@ pub(super) struct Refuter {
 impl Refuter {
     pub fn new(formula: Formula) -> Self {
         Self {
-            formula,
             solver: Solver::with_log(),
-            is_loaded: Vec::new(),
+            in_solver: vec![None; formula.definitions.len()],
+            in_formula: Vec::new(),
+            pending: formula.facts.clone().collect(),
             refuted: 0,
+            formula,
         }
     }
 
@@ -40,21 +46,10 @@ impl Refuter {
 
     pub fn run(&mut self, work: u64) -> Outcome {
         let until = self.work().saturating_add(work);
-        if self.is_loaded.is_empty() {
-            self.is_loaded = vec![false; self.formula.definitions.len()];
-            for _ in 0..self.is_loaded.len() {
-                self.solver.new_variable();
-            }
-            self.load(self.formula.facts.clone().collect());
-        }
         while let Some(&failure) = self.formula.failures.get(self.refuted) {
-            self.is_loaded[failure.variable()] = true;
-            self.load(
-                self.formula.definitions[failure.variable()]
-                    .clone()
-                    .collect(),
-            );
-            match self.solver.solve(&[failure], CONFLICTS_PER_CALL) {
+            let failure = self.translate(failure);
+            self.load_pending();
+            match self.solver.solve_locally(&[failure], CONFLICTS_PER_CALL) {
                 Some(true) => return Outcome::Satisfiable,
                 Some(false) => self.refuted += 1,
                 None => (),
@@ -63,20 +58,34 @@ impl Refuter {
                 return Outcome::Paused;
             }
         }
-        self.load(vec![self.formula.len() - 1]);
-        Outcome::Refuted(self.solver.refutation())
+        self.pending.push(self.formula.len() - 1);
+        self.load_pending();
+        let mut lemmas = self.solver.refutation();
+        for literal in lemmas.iter_mut().flat_map(|lemma| &mut lemma.literals) {
+            *literal = self.in_formula[literal.variable()].apply_sign(literal.is_positive());
+        }
+        Outcome::Refuted(lemmas)
     }
 
-    /// Gives the solver these clauses, and the definitions of all that they read.
-    fn load(&mut self, mut clauses: Vec<usize>) {
-        while let Some(number) = clauses.pop() {
-            let clause = self.formula.clause(number);
-            self.solver.add_clause(clause, number as u32);
-            for literal in clause {
-                if !std::mem::replace(&mut self.is_loaded[literal.variable()], true) {
-                    clauses.extend(self.formula.definitions[literal.variable()].clone());
-                }
+    fn translate(&mut self, literal: Lit) -> Lit {
+        let variable = literal.variable();
+        let own = self.in_solver[variable].get_or_insert_with(|| {
+            self.pending
+                .extend(self.formula.definitions[variable].clone());
+            self.in_formula.push(Lit::new(variable, true));
+            self.solver.new_variable()
+        });
+        own.apply_sign(literal.is_positive())
+    }
+
+    fn load_pending(&mut self) {
+        let mut clause = Vec::new();
+        while let Some(number) = self.pending.pop() {
+            self.formula.clause(number).clone_into(&mut clause);
+            for literal in &mut clause {
+                *literal = self.translate(*literal);
             }
+            self.solver.add_clause(&clause, number as u32);
         }
     }
 }

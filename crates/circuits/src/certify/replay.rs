@@ -49,3 +49,59 @@ fn follows<'a>(
     }
     false
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::refute::{Outcome, Refuter};
+    use super::*;
+    use crate::{Graph, Signal};
+
+    /// It says that the parity of four inputs depends on their order, or with `flip` that it does not.
+    fn parities_differ(flip: bool) -> Formula {
+        let mut graph = Graph::default();
+        let inputs = [0, 1, 2, 3].map(|number| graph.input(number));
+        let forward = inputs
+            .iter()
+            .fold(Signal::FALSE, |sum, &x| graph.xor(sum, x));
+        let backward = inputs
+            .iter()
+            .rfold(Signal::FALSE, |sum, &x| graph.xor(sum, x));
+        Formula::new(
+            &graph,
+            &[],
+            vec![vec![forward, backward.negate_if(!flip)]],
+            "",
+        )
+    }
+
+    fn refutation() -> Vec<Lemma> {
+        match Refuter::new(parities_differ(false)).run(u64::MAX) {
+            Outcome::Refuted(lemmas) => lemmas,
+            _ => panic!("xor is associative"),
+        }
+    }
+
+    #[test]
+    fn a_refutation_fits_only_its_own_formula() {
+        assert!(refutes(&parities_differ(false), &refutation()));
+        assert!(!refutes(&parities_differ(true), &refutation()));
+    }
+
+    #[test]
+    fn a_refutation_needs_each_of_its_lemmas_and_their_conflicts() {
+        let formula = parities_differ(false);
+        let corruptions: [fn(&mut Vec<Lemma>, usize); 4] = [
+            |lemmas, place| _ = lemmas.remove(place),
+            |lemmas, place| _ = lemmas[place].hints.pop(),
+            |lemmas, place| lemmas[place].hints = vec![lemmas[place].name],
+            |lemmas, place| lemmas[place].literals.push(Lit::new(1_000, true)),
+        ];
+        for place in 0..refutation().len() {
+            for corrupt in corruptions {
+                let mut lemmas = refutation();
+                corrupt(&mut lemmas, place);
+                assert!(!refutes(&formula, &lemmas), "{place}");
+            }
+        }
+    }
+}

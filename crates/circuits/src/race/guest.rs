@@ -1,10 +1,7 @@
 //! Engines from other crates.
 
-use super::host::Ledger;
-use super::{Finding, Host};
+use super::Host;
 use mep_base::counters::Counters;
-use mep_base::race::{Progress, Reporter, Search};
-use std::sync::Arc;
 
 /// One more runner in the race. It takes whichever goals it likes, and may have tasks of its own.
 pub trait Guest<Message>: Send {
@@ -12,7 +9,9 @@ pub trait Guest<Message>: Send {
     fn name(&self) -> &'static str;
 
     /// Its work, in percent of what the other engines get together while all goals are open.
-    fn share(&self) -> u64;
+    fn share(&self) -> u64 {
+        100
+    }
 
     /// Goes on for about this much work. On one thread nothing else runs meanwhile, so it must pause.
     /// False once it has no more to give. An error is a bug, and ends only this guest.
@@ -23,39 +22,5 @@ pub trait Guest<Message>: Send {
 
     fn counters(&self) -> Counters {
         Counters::new()
-    }
-}
-
-pub(super) struct GuestSearch<Message> {
-    guest: Box<dyn Guest<Message>>,
-    ledger: Arc<Ledger>,
-}
-
-impl<Message> GuestSearch<Message> {
-    pub fn new(guest: Box<dyn Guest<Message>>, ledger: Arc<Ledger>) -> Self {
-        Self { guest, ledger }
-    }
-}
-
-impl<Message> Search<Finding<Message>> for GuestSearch<Message> {
-    fn run(
-        &mut self,
-        work: u64,
-        reporter: &Reporter<Finding<Message>>,
-    ) -> Progress<Finding<Message>> {
-        let ledger = &self.ledger;
-        match self.guest.run(work, &Host { ledger, reporter }) {
-            Ok(true) => Progress::Paused,
-            Ok(false) => Progress::Exhausted,
-            Err(bug) => Progress::Failed(bug),
-        }
-    }
-
-    fn work(&self) -> u64 {
-        self.guest.work()
-    }
-
-    fn counters(&self) -> Counters {
-        self.guest.counters()
     }
 }

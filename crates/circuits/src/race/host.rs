@@ -1,27 +1,37 @@
 //! What the engines of a race know together, and their way to report.
 
+use super::subject::Subject;
 use super::{Finding, Problem};
 use crate::Certificate;
 use crate::certify::Check;
-use mep_base::race::{Cancellation, Reporter};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use mep_base::race::{Cancellation, Reporter, lock};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 pub(super) struct Ledger {
     pub problem: Problem,
-    /// By goal.
-    is_closed: Vec<AtomicBool>,
     /// By goal: no run with up to this many states refutes it.
     safe_steps: Vec<AtomicUsize>,
+    /// By goal, from the first engine that asks for it until the goal is closed.
+    subjects: Vec<Mutex<Option<Arc<Subject>>>>,
 }
 
 impl Ledger {
     pub fn new(problem: Problem) -> Self {
         Self {
-            is_closed: problem.goals.iter().map(|_| false.into()).collect(),
             safe_steps: problem.goals.iter().map(|_| 0.into()).collect(),
+            subjects: problem.goals.iter().map(|_| Mutex::default()).collect(),
             problem,
         }
+    }
+
+    pub fn safe_steps(&self, goal: usize) -> usize {
+        self.safe_steps[goal].load(Relaxed)
+    }
+
+    pub fn subject(&self, goal: usize) -> Arc<Subject> {
+        let make = || Arc::new(Subject::exact(&self.problem, goal));
+        lock(&self.subjects[goal]).get_or_insert_with(make).clone()
     }
 }
 
@@ -34,12 +44,14 @@ pub struct Host<'a, Message> {
 impl<Message> Host<'_, Message> {
     /// Whether the goal still needs a verdict.
     pub fn is_open(&self, goal: usize) -> bool {
-        !self.ledger.is_closed[goal].load(Relaxed)
+        !self.ledger.problem.closed[goal].load(Relaxed)
     }
 
     /// Stops all work on the goal. True if it was open, so that the caller owes the verdict.
     pub fn close(&self, goal: usize) -> bool {
-        !self.ledger.is_closed[goal].swap(true, Relaxed)
+        let was_open = !self.ledger.problem.closed[goal].swap(true, Relaxed);
+        *lock(&self.ledger.subjects[goal]) = None;
+        was_open
     }
 
     /// Notes that no run of up to this many transitions refutes the goal.

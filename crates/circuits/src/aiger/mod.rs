@@ -1,0 +1,241 @@
+//! Circuits in AIGER 1.9, ASCII and binary.
+//!
+//! ```
+//! use mep_circuits::aiger::Model;
+//! use mep_verdicts::{Event, Request, System, Verdict};
+//!
+//! // A latch that takes its input, and is bad when it is set.
+//! let model = Model::read("copy.aag", b"aag 2 1 1 0 0 1\n2\n4 2\n4\n")?;
+//! let mut steps = 0;
+//! model.check_with(&Request::default(), |event| {
+//!     if let Event::Verdict(0, Verdict::False(run)) = event {
+//!         steps = run.steps.len();
+//!     }
+//! })?;
+//! assert_eq!(steps, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod parse;
+mod run;
+
+pub use run::{Run, RunStep};
+
+use crate::race::{self, Finding, Guest, Problem};
+use crate::{Certificate, Circuit, Goal, Trace, certify};
+use build::Builder;
+use hashbrown::HashMap;
+use mep_base::diagnostics::{InputError, InputErrorKind};
+use mep_base::limits::Stop;
+use mep_base::race::Threads;
+use mep_base::source::Source;
+use mep_verdicts::{CheckError, Event, EventOf, Property, PropertyKind, Request, System};
+use mep_verdicts::{Verdict, Warning, WarningKind, find_property};
+use parse::{Fault, Parser, Sections};
+use std::convert::Infallible;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Model {
+    pub circuit: Arc<Circuit>,
+    claims: Vec<Claim>,
+    names: HashMap<(char, usize), String>,
+}
+
+#[derive(Clone)]
+struct Claim {
+    goal: Goal,
+    /// As a witness names it: `b0` or `j0`.
+    label: String,
+    name: Option<String>,
+}
+
+impl Model {
+    /// `name` is for error messages.
+    pub fn read(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, InputError> {
+        let mut parser = Parser::new(bytes);
+        let fault = match parser.sections().and_then(Self::new) {
+            Ok(model) => return Ok(model),
+            Err(fault) => fault,
+        };
+        let name = name.as_ref();
+        let kind = InputErrorKind::SyntaxError;
+        let place = fault.span.start;
+        if parser.binary_start.is_some_and(|start| place >= start) {
+            let cause = fault.cause;
+            return Err(kind.plain(format_args!("{}, byte {place}: {cause}", name.display())));
+        }
+        let source = Source::new(name, bytes)?;
+        let boundary = |place| source.text.floor_char_boundary(place);
+        let span = boundary(place)..boundary(fault.span.end);
+        Err(kind.at(span, fault.cause).locate(&source))
+    }
+
+    fn new(sections: Sections) -> Result<Self, Fault> {
+        let builder = Builder::new(&sections)?;
+        let outputs = builder.signals(&sections.outputs)?;
+        let (section, bad) = match builder.signals(&sections.bad)? {
+            bad if bad.is_empty() => ('o', outputs),
+            bad => ('b', bad),
+        };
+        let claim = |goal, letter, section, position| Claim {
+            goal,
+            label: format!("{letter}{position}"),
+            name: sections.names.get(&(section, position)).cloned(),
+        };
+        let mut claims = Vec::new();
+        for (position, signal) in bad.into_iter().enumerate() {
+            claims.push(claim(Goal::Bad(signal), 'b', section, position));
+        }
+        for (position, literals) in sections.justice.iter().enumerate() {
+            claims.push(claim(
+                Goal::Justice(builder.signals(literals)?),
+                'j',
+                'j',
+                position,
+            ));
+        }
+        Ok(Self {
+            circuit: builder.circuit.into(),
+            claims,
+            names: sections.names,
+        })
+    }
+
+    /// One for each property.
+    pub fn goals(&self) -> Vec<Goal> {
+        self.claims.iter().map(|claim| claim.goal.clone()).collect()
+    }
+
+    /// The trace must fit the circuit.
+    pub fn run(&self, trace: &Trace) -> Run {
+        let names = |letter, count| {
+            let name = |position| match self.names.get(&(letter, position)) {
+                Some(name) => name.clone(),
+                None => format!("{letter}{position}"),
+            };
+            (0..count).map(name).collect()
+        };
+        let circuit = &self.circuit;
+        let latches = names('l', circuit.latches.len());
+        Run::new(circuit, trace, latches, names('i', circuit.inputs))
+    }
+
+    /// Like [`System::check_promptly`], with more engines in the race. They decide goals by certificates.
+    pub fn check_among(
+        self,
+        guests: Vec<Box<dyn Guest<Infallible>>>,
+        request: &Request,
+        mut watch: impl FnMut(EventOf<Self>),
+    ) -> (Result<(), CheckError>, Threads) {
+        let problem = Problem::new(self.circuit.clone(), self.goals());
+        let mut race = race::start(problem, guests, request);
+        let mut open = self.claims.len();
+        let mut end = Ok(());
+        while open > 0 && end.is_ok() {
+            match race.next(|counters| watch(Event::Progress(counters()))) {
+                Ok(Finding::Decided(index, certificate)) => {
+                    self.announce(index, certificate, request, &mut watch);
+                    open -= 1;
+                }
+                Ok(Finding::Depth(index, depth)) => {
+                    watch(Event::Coverage(index, format!("it holds to depth {depth}")));
+                }
+                Err(stop) => end = Err(stop),
+            }
+        }
+        let summary = race.finish();
+        watch(Event::Progress(summary.counters));
+        let mut bugs = summary.bugs.into_iter().map(CheckError::Bug);
+        let end = end.map_err(|stop| match stop {
+            Stop::GaveUp => bugs.next().unwrap_or(CheckError::Stopped(stop)),
+            stop => CheckError::Stopped(stop),
+        });
+        for bug in bugs {
+            watch(doubt(bug.to_string()));
+        }
+        (end, summary.threads)
+    }
+
+    fn announce(
+        &self,
+        index: usize,
+        certificate: Certificate,
+        request: &Request,
+        watch: &mut impl FnMut(EventOf<Self>),
+    ) {
+        let label = &self.claims[index].label;
+        let verdict = match &certificate {
+            Certificate::Trace(trace) => Verdict::False(self.run(trace)),
+            Certificate::Invariant(_) => Verdict::True,
+        };
+        if matches!(&verdict, Verdict::False(run) if !run.returns_wholly) {
+            watch(doubt(format!(
+                "the loop for {label} restores only the latches that bear on that property"
+            )));
+        }
+        match (request.form.as_deref(), &verdict) {
+            (Some("vcd"), Verdict::False(run)) => watch(Event::Document(index, run.vcd())),
+            (Some("vcd") | None, _) => (),
+            (Some(_), Verdict::False(run)) => watch(Event::Document(index, run.witness(label))),
+            (Some(_), _) => watch(Event::Document(index, format!("0\n{label}\n.\n"))),
+        }
+        if request.wants_certificates {
+            watch(Event::Certificate(index, certificate));
+        }
+        watch(Event::Verdict(index, verdict));
+    }
+}
+
+fn doubt(message: String) -> EventOf<Model> {
+    Event::Warning(Warning {
+        kind: WarningKind::Doubt,
+        message,
+        trace: None,
+    })
+}
+
+impl System for Model {
+    type Trace = Run;
+    type Certificate = Certificate;
+
+    const ENGINES: &[&str] = &race::ENGINES;
+    const FORMS: &[&str] = &["aiw", "wit", "vcd"];
+
+    fn properties(&self) -> Vec<Property> {
+        let property = |claim: &Claim| Property {
+            kind: match claim.goal {
+                Goal::Bad(_) => PropertyKind::Invariant,
+                Goal::Justice(_) => PropertyKind::Ltl,
+            },
+            text: format!("!{}", claim.label),
+            name: claim.name.clone(),
+        };
+        self.claims.iter().map(property).collect()
+    }
+
+    fn select(&mut self, wanted: &[String]) -> Result<(), InputError> {
+        let properties = self.properties();
+        let find = |wanted: &String| {
+            let by_label = self.claims.iter().position(|claim| claim.label == *wanted);
+            let index =
+                find_property(&properties, wanted).or_else(|error| by_label.ok_or(error))?;
+            Ok(self.claims[index].clone())
+        };
+        self.claims = wanted.iter().map(find).collect::<Result<_, InputError>>()?;
+        Ok(())
+    }
+
+    fn check_promptly(
+        self,
+        request: &Request,
+        watch: impl FnMut(EventOf<Self>),
+    ) -> (Result<(), CheckError>, Threads) {
+        self.check_among(Vec::new(), request, watch)
+    }
+
+    fn verify(&self, property: usize, certificate: &Certificate) -> Result<bool, String> {
+        certify::check(&self.circuit, &self.claims[property].goal, certificate)
+    }
+}

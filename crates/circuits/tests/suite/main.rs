@@ -1,0 +1,4 @@
+mod aiger;
+mod certificates;
+mod engines;
+mod support;
