@@ -213,3 +213,13 @@ fn a_unifier_that_is_exponential_as_a_tree_is_found_and_checked() {
         );
     }
 }
+
+#[test]
+fn a_long_chain_of_growing_terms_takes_linear_work() {
+    let goal = nest("next(", "start", ")", 5_000);
+    let problem = read(&format!(
+        "reached(start). reached(next(X)) <- reached(X). <- reached({goal})."
+    ));
+    let outcome = crate::support::prove_within(&problem, &[], 3_000_000);
+    assert_eq!(outcome.status, mep::Status::Unsatisfiable);
+}

@@ -44,9 +44,13 @@ impl Checker<'_> {
                 | Rule::Conditional(_)
         );
         require(
-            only_copies || !symbols.iter().any(|&symbol| self.is_conditional(symbol)),
+            only_copies || !self.has_conditional(symbols),
             "a conditional term is not defined away",
         )
+    }
+
+    pub(super) fn has_conditional(&self, symbols: &[Symbol]) -> bool {
+        symbols.iter().any(|&symbol| self.is_conditional(symbol))
     }
 
     fn is_conditional(&self, symbol: Symbol) -> bool {

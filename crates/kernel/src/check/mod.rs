@@ -191,6 +191,7 @@ struct Checker<'a> {
     suppositions: HashMap<StepId, StepId>,
     /// The symbols of the accepted steps.
     used_symbols: HashSet<Symbol>,
+    syntax: Syntax,
     free: FreeVariables,
     imported: TermMap,
     normal_forms: entailment::NormalForms,
@@ -212,6 +213,7 @@ impl<'a> Checker<'a> {
             accepted: 0,
             suppositions: HashMap::new(),
             used_symbols: HashSet::new(),
+            syntax: Syntax::default(),
             free: FreeVariables::default(),
             imported: TermMap::new(),
             normal_forms: entailment::NormalForms::new(),
@@ -225,7 +227,7 @@ impl<'a> Checker<'a> {
 
     fn step(&mut self, step: &Step) -> Verdict {
         let conclusion = step.formula;
-        let mut syntax = Syntax::default();
+        let mut syntax = std::mem::take(&mut self.syntax);
         self.check_syntax(conclusion, Sort::BOOLEAN, &mut syntax)?;
         match &step.rule {
             Rule::Input(index) => self.input(*index, conclusion),
@@ -258,7 +260,10 @@ impl<'a> Checker<'a> {
         }?;
         self.confine_conditionals(&step.rule, &syntax.symbols)?;
         self.track_supposition(&step.rule)?;
-        self.used_symbols.extend(syntax.symbols);
+        self.used_symbols.extend(&syntax.symbols);
+        // Each step that has a conditional term must be seen to have it.
+        let settles = !self.has_conditional(&syntax.symbols);
+        self.syntax = syntax.next_step(settles);
         self.accepted += 1;
         Ok(())
     }

@@ -8,12 +8,27 @@ use hashbrown::{HashMap, HashSet};
 #[derive(Default)]
 pub(super) struct Syntax {
     checked: HashSet<Term>,
+    /// Ground terms that earlier steps have had checked. Their heads are not listed again.
+    settled: HashSet<Term>,
     variable_sorts: HashMap<Term, Sort>,
     /// The head of each term that was checked.
     pub symbols: Vec<Symbol>,
 }
 
 impl Syntax {
+    /// Starts on the next step. If `settles`, this one's ground terms are not walked again, which
+    /// would be quadratic along a chain of growing terms.
+    pub fn next_step(self, settles: bool) -> Self {
+        let mut settled = self.settled;
+        if settles {
+            settled.extend(self.checked.into_iter().filter(|term| term.is_ground()));
+        }
+        Self {
+            settled,
+            ..Self::default()
+        }
+    }
+
     /// Checks that `term` is well formed and has the sort.
     pub fn check(
         &mut self,
@@ -34,7 +49,7 @@ impl Syntax {
         check_symbol(signature, head)?;
         let info = &signature[head];
         require(info.result == sort, "a term has the wrong sort")?;
-        if !self.checked.insert(term) {
+        if self.settled.contains(&term) || !self.checked.insert(term) {
             return Ok(());
         }
         self.symbols.push(head);

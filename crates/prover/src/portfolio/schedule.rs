@@ -6,7 +6,7 @@
 use super::{EngineKind, Strategy};
 use crate::prepare::has_equality;
 use mep_base::race::{Schedule, Share};
-use mep_kernel::logic::{Format, Problem, Symbol};
+use mep_kernel::logic::{Format, Problem, Statement, Symbol};
 
 /// For first-order problems and for those with theories, which are tuned apart.
 const TABLES: [&str; 2] = [
@@ -26,6 +26,11 @@ const COMPLETE: [(&str, &str); 6] = [
 ];
 /// Hands the clauses of a propositional problem to the SAT solver as they are.
 const SAT: (&str, &str) = ("sat", "model:instantiate=true");
+/// A deep term may need a proof as deep. Only a tableau that does not look at its path finds that in linear time.
+const CHAINS: (&str, &str) = ("chains", "tableau:regularity=false");
+const CHAINS_SLICE: u64 = 2_000_000;
+/// The symbols of a statement that may have such a term.
+const LARGE_STATEMENT: u32 = 1_000;
 /// Nothing else refutes a hard ground problem as fast as the SAT solver. It ends early if there is a model.
 const SAT_SLICE: u64 = 500_000_000;
 /// The slices before the SAT solver's, which settle an easy first-order problem with a more readable proof.
@@ -40,7 +45,7 @@ pub fn named_strategies() -> impl Iterator<Item = (&'static str, &'static str)> 
     let definitions = |table: &'static str| table.lines().map_while(|line| line.split_once(" = "));
     COMPLETE
         .into_iter()
-        .chain([SAT])
+        .chain([SAT, CHAINS])
         .chain(TABLES.into_iter().flat_map(definitions))
 }
 
@@ -150,6 +155,16 @@ pub(super) fn for_problem(
         if engines.contains(&engine) {
             slices.insert(place.min(slices.len()), (name, SAT_SLICE));
         }
+    }
+    let is_large = |statement: &Statement| problem.terms.size(statement.formula) > LARGE_STATEMENT;
+    if class == ProblemClass::NoEquality
+        && engines.contains(&EngineKind::Tableau)
+        && problem.statements.iter().any(is_large)
+    {
+        slices.insert(
+            SLICES_BEFORE_SAT.min(slices.len()),
+            (CHAINS.0, CHAINS_SLICE),
+        );
     }
     let slices = slices
         .into_iter()

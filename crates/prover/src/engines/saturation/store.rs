@@ -7,6 +7,12 @@ use crate::terms::arithmetic::{Arithmetic, Axioms};
 use mep_base::sat::Lit;
 use mep_kernel::logic::{Clause, Derivation, Literal, Premise, StepId};
 
+/// A kept clause is walked many times, by the indexes and for the statistics. That shows only past `SMALL` symbols.
+const WORK_PER_SYMBOL: u64 = 8;
+const SMALL: u32 = 200;
+/// A larger clause mostly has shared parts, which a walk meets once.
+const LARGE: u32 = 20_000;
+
 pub(super) struct Store {
     pub derivation: Derivation,
     pub order: TermOrder,
@@ -108,6 +114,7 @@ impl Store {
         if clause.level > 0 {
             clause.leaves.peak = clause.leaves.peak.max(clause.size);
         }
+        self.work += WORK_PER_SYMBOL * u64::from(clause.size.clamp(SMALL, LARGE) - SMALL);
         self.kept.push(clause)
     }
 
