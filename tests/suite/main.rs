@@ -3,6 +3,7 @@
 mod bench;
 mod buffer;
 mod builder;
+mod check_options;
 mod cli;
 mod datatypes;
 mod files;
