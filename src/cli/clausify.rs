@@ -13,7 +13,7 @@ use std::io::{BufWriter, Write};
 pub struct Clausify {
     #[command(flatten)]
     source: Source,
-    /// The language to print [default: the input's, but TPTP for SMT-LIB]
+    /// The language to print [default: the input's, but TPTP for SMT-LIB and Prover9]
     #[arg(long, value_parser = PossibleValuesParser::new(["lop", "tptp"]).map(|name| if name == "lop" { Format::Lop } else { Format::Tptp }))]
     to: Option<Format>,
     #[command(flatten)]
@@ -45,7 +45,7 @@ impl Clausify {
             problem.datatypes = original.datatypes;
         }
         let usual = match problem.format {
-            Format::Smtlib => Format::Tptp,
+            Format::Smtlib | Format::Prover9 => Format::Tptp,
             own => own,
         };
         problem

@@ -1,6 +1,6 @@
 //! The problem that a command reads.
 
-use mep::input::{self, InputError};
+use mep::input::{self, InputError, Purpose, Reading};
 use mep::logic::{Format, Problem};
 use std::ffi::OsString;
 use std::io::Read;
@@ -14,6 +14,7 @@ enum FormatName {
     /// One formula, as SETHEO's clausifier reads it
     Pl1,
     Smtlib,
+    Prover9,
 }
 
 impl From<FormatName> for Format {
@@ -23,6 +24,7 @@ impl From<FormatName> for Format {
             FormatName::Tptp => Self::Tptp,
             FormatName::Pl1 => Self::Pl1,
             FormatName::Smtlib => Self::Smtlib,
+            FormatName::Prover9 => Self::Prover9,
         }
     }
 }
@@ -73,17 +75,23 @@ impl Source {
     }
 
     pub fn parse(&self, text: impl Read) -> Result<Problem, InputError> {
-        let mut problem = input::read(self.file_name(), text, self.format.map(Format::from))?;
-        if problem.statements.is_empty() {
-            crate::complain("warning: the problem has no formula");
+        Ok(self.parse_for(Purpose::Proof, text)?.problem)
+    }
+
+    pub fn parse_for(&self, purpose: Purpose, text: impl Read) -> Result<Reading, InputError> {
+        let format = self.format.map(Format::from);
+        let mut reading = input::read_for(purpose, self.file_name(), text, format)?;
+        for warning in &reading.warnings {
+            crate::complain(format_args!("warning: {warning}"));
         }
+        let problem = &mut reading.problem;
         if self.negate && problem.format == Format::Pl1 {
             problem.make_last_conjecture();
         }
         if self.lemmas {
             problem.doubt_lemmas();
         }
-        Ok(problem)
+        Ok(reading)
     }
 
     /// The arguments that give another `mep` this source.

@@ -5,17 +5,7 @@ use mep::input::InputErrorKind;
 use mep::temporal::Model;
 
 /// Each language that mep does not read: its name, an extension, and a text.
-const UNREAD: [(&str, &str, &str); 7] = [
-    (
-        "Prover9",
-        "in",
-        "assign(max_seconds, 5).\nformulas(goals).\np.\nend_of_list.",
-    ),
-    (
-        "Prover9",
-        "in",
-        "set(auto). list(usable). p(a). end_of_list. % Otter",
-    ),
+const UNREAD: [(&str, &str, &str); 5] = [
     ("AIGER", "aag", "aag 1 1 0 1 0\n2\n2\n"),
     (
         "Promela",
@@ -51,7 +41,11 @@ fn a_file_for_the_other_command_names_that_command() {
     let run = mep(&["prove"], "-- a model\nMODULE main");
     assert_eq!(run.code, 2);
     assert!(run.errors.contains("`mep check` reads"), "{}", run.errors);
-    for text in ["fof(a, axiom, p).", "; a comment\n(set-logic QF_UF)"] {
+    for text in [
+        "fof(a, axiom, p).",
+        "; a comment\n(set-logic QF_UF)",
+        "formulas(goals). p # label(a). end_of_list.",
+    ] {
         let run = mep(&["check", "-"], text);
         assert_eq!(run.code, 2);
         assert!(run.errors.contains("`mep prove` reads"), "{}", run.errors);

@@ -72,7 +72,7 @@ impl Language {
             Self::Pl1 => ("a formula", Some("prove")),
             Self::Tptp => ("a TPTP problem", Some("prove")),
             Self::SmtLib => ("an SMT-LIB script", Some("prove")),
-            Self::Prover9 => ("input for Prover9", None),
+            Self::Prover9 => ("input for Prover9", Some("prove")),
             Self::Smv => ("an SMV model", Some("check")),
             Self::Aiger => ("an AIGER circuit", Some("check")),
             Self::Promela => ("a Promela model", None),
@@ -116,6 +116,12 @@ fn has_prover9_list(text: &str) -> bool {
     false
 }
 
+/// Whether this follows Prover9's `#`, which elsewhere starts a comment.
+fn is_attribute(text: &str) -> bool {
+    let text = text.trim_start_matches(' ');
+    text.starts_with("label(") || text.starts_with("answer(")
+}
+
 fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
@@ -141,6 +147,7 @@ fn skip_comments(mut text: &str) -> &str {
         text = text.trim_start_matches(|next: char| next.is_whitespace() || next == '\u{FEFF}');
         let comment_and_rest = match text.as_bytes() {
             [b'/', b'*', ..] => text[2..].split_once("*/"),
+            [b'#', ..] if is_attribute(&text[1..]) => return text,
             [b'/', b'-', b'-', ..] => text[3..].split_once("--/"),
             [b'%' | b'#' | b';', ..] | [b'-', b'-', ..] | [b'/', b'/', ..] => {
                 text.split_once(['\n', '\r'])

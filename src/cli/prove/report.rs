@@ -21,7 +21,7 @@ pub struct Report {
     /// Write the proof or model to this file, as a whole document
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How LaTeX writes your symbols, in lines such as `times/2 = #1 \cdot #2`
+    /// How text and LaTeX write your symbols, in lines such as `times/2 400 left = #1 \cdot #2`
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_notation))]
     notation: Option<(PathBuf, Notation)>,
     /// Print up to N distinct answers to a query's variables

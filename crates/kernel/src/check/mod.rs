@@ -29,7 +29,7 @@ pub use arithmetic::{Relation, Summand, summands};
 pub use axioms::theory_axioms;
 pub use datatypes::{Case, induction_cases};
 pub use interpretation::{CheckedInterpretation, Valuation, check_interpretation};
-pub use model::{CheckedModel, ModelRejection, check_model};
+pub use model::{CheckedModel, Evaluation, ModelRejection, check_model};
 pub use polynomial::MAX_PRODUCT;
 pub use problem::check_problem;
 

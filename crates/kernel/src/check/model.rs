@@ -2,7 +2,7 @@
 
 use super::{Verdict, check_problem, require};
 use crate::logic::{
-    FreeVariables, Model, Origin, Problem, Role, Symbol, Term, VariableSorts, deep,
+    FreeVariables, Model, Origin, Problem, Role, Sort, Symbol, Term, VariableSorts, deep,
 };
 use hashbrown::HashSet;
 
@@ -23,6 +23,11 @@ impl CheckedModel {
     pub fn model(&self) -> &Model {
         &self.0
     }
+
+    /// For the parts of one statement of the problem that the model was checked against.
+    pub fn evaluation<'a>(&'a self, problem: &'a Problem, statement: Term) -> Evaluation<'a> {
+        Evaluation::new(problem, &self.0, statement)
+    }
 }
 
 /// Accepts a model in which the assumptions are true and the conjecture is false.
@@ -34,15 +39,7 @@ pub fn check_model(problem: &Problem, model: Model) -> Result<CheckedModel, Mode
         if statement.role == Role::Obligation {
             continue;
         }
-        let sorts = problem
-            .terms
-            .variable_sorts(&problem.signature, [statement.formula]);
-        let mut evaluation = Evaluation {
-            problem,
-            model: &model,
-            sorts,
-            values: Vec::new(),
-        };
+        let mut evaluation = Evaluation::new(problem, &model, statement.formula);
         let variables = free.of(&problem.terms, statement.formula);
         let holds = evaluation.quantified(&variables, statement.formula, true);
         if holds != Some(statement.role != Role::Conjecture) {
@@ -98,7 +95,7 @@ fn check_tables(problem: &Problem, model: &Model) -> Verdict {
 }
 
 /// Evaluates in three-valued logic, so that a partial assignment can settle a quantifier early.
-struct Evaluation<'a> {
+pub struct Evaluation<'a> {
     problem: &'a Problem,
     model: &'a Model,
     sorts: VariableSorts,
@@ -106,7 +103,27 @@ struct Evaluation<'a> {
     values: Vec<Option<u32>>,
 }
 
-impl Evaluation<'_> {
+impl<'a> Evaluation<'a> {
+    fn new(problem: &'a Problem, model: &'a Model, statement: Term) -> Self {
+        let signature = &problem.signature;
+        Self {
+            problem,
+            model,
+            sorts: problem.terms.variable_sorts(signature, [statement]),
+            values: Vec::new(),
+        }
+    }
+
+    pub fn sort(&self, variable: Term) -> Sort {
+        self.sorts.of(variable)
+    }
+
+    pub fn assign(&mut self, variable: Term, element: u32) {
+        self.values
+            .resize(self.values.len().max(variable.index() + 1), None);
+        self.values[variable.index()] = Some(element);
+    }
+
     /// With `enters`, quantifiers are evaluated; without, they are unknown.
     fn formula(&mut self, formula: Term, enters: bool) -> Option<bool> {
         let terms = &self.problem.terms;
@@ -137,18 +154,21 @@ impl Evaluation<'_> {
         })
     }
 
-    fn quantified(&mut self, variables: &[Term], body: Term, is_universal: bool) -> Option<bool> {
+    pub fn quantified(
+        &mut self,
+        variables: &[Term],
+        body: Term,
+        is_universal: bool,
+    ) -> Option<bool> {
         let Some((&variable, others)) = variables.split_first() else {
             return self.formula(body, true);
         };
         if let Some(settled) = self.formula(body, false) {
             return Some(settled);
         }
-        self.values
-            .resize(self.values.len().max(variable.index() + 1), None);
         let elements = 0..self.model.size(self.sorts.of(variable));
         let cases = elements.map(|element| {
-            self.values[variable.index()] = Some(element);
+            self.assign(variable, element);
             deep(|| self.quantified(others, body, is_universal))
         });
         let result = junction(is_universal, cases);
@@ -157,7 +177,7 @@ impl Evaluation<'_> {
         result
     }
 
-    fn term(&self, term: Term) -> Option<u32> {
+    pub fn term(&self, term: Term) -> Option<u32> {
         if term.is_variable() {
             return *self.values.get(term.index())?;
         }

@@ -4,6 +4,7 @@ mod answer;
 mod clause;
 mod condition;
 mod derivation;
+mod dialect;
 mod formula;
 mod interpretation;
 mod model;
@@ -20,6 +21,7 @@ pub use condition::Condition;
 pub use derivation::{
     Axiom, Branch, Derivation, Graft, Inference, Law, Premise, Rule, Step, StepId,
 };
+pub use dialect::{Dialect, Fixity, Grouping, Keyword, Placement};
 pub use formula::{FreeVariables, VariableSorts};
 pub use interpretation::{Interpretation, Table, Value};
 pub use model::Model;

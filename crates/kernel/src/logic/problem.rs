@@ -12,6 +12,7 @@ pub enum Format {
     /// One formula, as SETHEO's clausifier reads it.
     Pl1,
     Smtlib,
+    Prover9,
 }
 
 /// Releases add roles, so a `match` outside mep needs a `_` arm.

@@ -1,7 +1,7 @@
 //! Sorts, symbols and the table that describes them.
 
 use super::number::NUMERAL;
-use super::{Operator, SortKind};
+use super::{Dialect, Operator, SortKind};
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -148,6 +148,7 @@ pub(super) struct Declared {
     /// By kind of number: what all its numerals have in common.
     pub numerals: [Option<SymbolInfo>; 3],
     pub operators: HashMap<(Operator, Sort), Symbol>,
+    dialect: Option<Dialect>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -313,6 +314,15 @@ impl Signature {
 
     pub fn is_introduced(&self, symbol: Symbol) -> bool {
         symbol.index() >= self.declared.symbols.len()
+    }
+
+    /// None unless the input was in Prover9's language.
+    pub fn dialect(&self) -> Option<&Dialect> {
+        self.declared.dialect.as_ref()
+    }
+
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        self.declared_mut().dialect = Some(dialect);
     }
 
     pub fn declares_the_same_as(&self, other: &Self) -> bool {

@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 
 pub(super) struct Builder {
     pub problem: Problem,
+    /// By statement: where it starts in the text. Empty for a language that has users name each.
+    pub starts: Vec<usize>,
+    pub warnings: Vec<String>,
     /// A short name is in the table itself. In a large problem, each pointer to follow is a cache miss.
     symbols: HashMap<Identity<SmallVec<[u8; 16]>>, Symbol>,
 }
@@ -35,6 +38,8 @@ impl Builder {
         };
         Self {
             problem,
+            starts: Vec::new(),
+            warnings: Vec::new(),
             symbols: HashMap::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! A LOP file as a set of clauses, or as a program; and a `.pl1` file as a formula.
 
 use super::builder::{Builder, unescape};
-use super::{InputErrorKind, Source};
+use super::{InputErrorKind, Source, cures};
 use hashbrown::HashMap;
 use lop::{Form, Shape};
 use mep_base::deep;
@@ -11,7 +11,8 @@ use mep_kernel::logic::{
 };
 
 pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), SpannedError> {
-    let clauses = lop::parse(&source.text)?;
+    let clauses =
+        lop::parse(&source.text).map_err(|error| cures::add(error, &source.text, &cures::LOP))?;
     let is_program = clauses.iter().any(|clause| {
         !clause.constraints.is_empty()
             || clause
@@ -24,6 +25,7 @@ pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), Spanned
     let mut line = 1;
     let mut counted = 0;
     for (index, clause) in clauses.iter().enumerate() {
+        builder.starts.push(clause.span.start);
         let mut reader = ClauseReader::new(builder, is_program);
         let formula = reader.clause(clause)?;
         let starts = matches!(clause.form, Form::Goal | Form::Query);

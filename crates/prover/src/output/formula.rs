@@ -1,33 +1,38 @@
 //! Terms and formulas in TPTP's syntax, or as mathematics.
 
+mod dialect;
+mod layout;
 mod operators;
+mod templates;
 
+pub(super) use layout::Binding;
 pub(super) use operators::tptp_name;
 
 use super::names::{Names, variable, word};
-use super::notation::{Notation, escape, identifier};
+use super::notation::{escape, identifier};
 use hashbrown::HashSet;
+use layout::Room;
 use mep_base::deep;
 use mep_kernel::logic::{
-    Datatype, FreeVariables, Origin, Signature, Sort, Symbol, Term, Terms, VariableSorts,
+    Datatype, Dialect, FreeVariables, Origin, Signature, Sort, Symbol, Term, Terms, VariableSorts,
 };
 use std::borrow::Cow;
 use std::fmt::{Display, Formatter, Result};
 use std::io::Write;
 
-#[derive(Clone, Copy)]
-pub(super) enum Style<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
     Tptp,
-    /// TPTP's, but with lists, numbers and arithmetic as LOP's users write them.
+    /// TPTP's, but with lists, numbers and arithmetic as LOP's users write them. Or else Prover9's, for its input.
     Text,
-    Latex(&'a Notation),
+    Latex,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Printer<'a> {
     pub terms: &'a Terms,
     pub names: &'a Names<'a>,
-    pub style: Style<'a>,
+    pub style: Style,
 }
 
 pub(super) struct Shown<'a> {
@@ -74,28 +79,45 @@ impl<'a> Printer<'a> {
     }
 
     pub fn either(self, text: &'static str, latex: &'static str) -> &'static str {
-        if matches!(self.style, Style::Latex(_)) {
+        if matches!(self.style, Style::Latex) {
             latex
         } else {
             text
         }
     }
 
-    /// How a function or predicate is written around its arguments `#1`, `#2`, …, if not as usual.
-    fn template(self, term: Term) -> Option<Cow<'a, str>> {
-        let info = &self.names.signature[(!term.is_variable()).then(|| self.terms.head(term))?];
-        let name = self.names.plain(self.terms.head(term));
-        let is_infix =
-            info.origin == Origin::BuiltIn && info.args.len() == 2 && !name.starts_with('$');
+    /// None in TPTP.
+    fn dialect(self) -> Option<&'a Dialect> {
+        let dialect = self.names.signature.dialect();
+        dialect.filter(|_| self.style != Style::Tptp)
+    }
+
+    /// A symbol by itself.
+    pub fn name(self, symbol: Symbol) -> Cow<'a, str> {
+        let name = self.names.plain(symbol);
+        let info = &self.names.signature[symbol];
+        let is_bare = matches!(info.origin, Origin::BuiltIn | Origin::Wildcard)
+            || info.origin == Origin::Word && info.args.is_empty() && name.parse::<i128>().is_ok();
         match self.style {
-            Style::Text if is_infix => Some(format!("#1 {name} #2").into()),
-            Style::Latex(_) if is_infix => {
-                Some(format!(r"#1 \mathrel{{\texttt{{{}}}}} #2", escape(name)).into())
+            Style::Latex if info.origin == Origin::DistinctObject => {
+                format!(r"\mbox{{``{}''}}", escape(name)).into()
             }
-            Style::Latex(notation) if info.origin != Origin::DistinctObject && !name.is_empty() => {
-                notation.template(name, info.args.len()).map(Into::into)
-            }
-            _ => None,
+            Style::Latex => match self.dialect().and_then(|_| dialect::latex_sign(name)) {
+                Some(sign) => format!("{{{sign}}}").into(),
+                None => identifier(name, "mathsf").into(),
+            },
+            Style::Text if self.dialect().is_some() => name.replace(char::is_control, " ").into(),
+            Style::Text if is_bare => name.into(),
+            Style::Text => self.names.text(symbol),
+            Style::Tptp => self.names.tptp(symbol),
+        }
+    }
+
+    /// The name of a variable that has none from the input.
+    fn usual_variable(self, number: usize) -> Cow<'static, str> {
+        match self.dialect() {
+            Some(dialect) if !dialect.has_capital_variables => dialect::variable(number),
+            _ => variable(number),
         }
     }
 }
@@ -124,28 +146,26 @@ impl Shown<'_> {
             let name = self
                 .variables
                 .get(term.index())
-                .map_or_else(|| variable(term.index()), |&name| name.into());
-            return f.write_str(&if matches!(style, Style::Latex(_)) {
+                .map_or_else(|| printer.usual_variable(term.index()), |&name| name.into());
+            return f.write_str(&if matches!(style, Style::Latex) {
                 identifier(&name, "mathit")
             } else {
                 name.replace(char::is_control, " ")
             });
         }
+        if let Some(layout) = printer.layout(term) {
+            return deep(|| self.laid_out(f, &layout));
+        }
         let head = terms.head(term);
         let args = terms.args(term);
-        let holds = head != Symbol::NOT;
-        if let Some(written) = deep(|| self.operation(f, if holds { term } else { args[0] }, holds))
-        {
-            return written;
-        }
         deep(|| match head {
             Symbol::AND if args.is_empty() => f.write_str(printer.either("$true", r"\top ")),
             Symbol::OR if args.is_empty() => f.write_str(printer.either("$false", r"\bot ")),
             Symbol::NOT => match terms.sides(args[0]) {
                 Some(sides) => self.list(f, &sides, printer.either(" != ", r" \neq "), Self::side),
-                None if printer.template(args[0]).is_some() => f
+                None if printer.has_template(terms.head(args[0])) => f
                     .write_str(printer.either("~ ", r"\neg "))
-                    .and_then(|()| self.operand(f, args[0])),
+                    .and_then(|()| self.operand(f, args[0], Room::TIGHT)),
                 None if self.is_denied_infix(args[0]) => f
                     .write_str(printer.either("~ ", r"\neg "))
                     .and_then(|()| self.bracketed(f, args[0], true)),
@@ -179,39 +199,9 @@ impl Shown<'_> {
     }
 
     fn application(&self, f: &mut Formatter, term: Term) -> Result {
-        let Printer {
-            terms,
-            names,
-            style,
-        } = self.printer;
-        let head = terms.head(term);
+        let terms = self.printer.terms;
         let args = terms.args(term);
-        if let Some(template) = self.printer.template(term) {
-            let write_arg = if names.signature[head].is_function() {
-                Self::operand
-            } else {
-                Self::whole
-            };
-            let mut parts = template.split('#');
-            f.write_str(parts.next().unwrap_or_default())?;
-            return parts.try_for_each(|part| {
-                write_arg(self, f, args[usize::from(part.as_bytes()[0] - b'1')])
-                    .and_then(|()| f.write_str(&part[1..]))
-            });
-        }
-        let name = names.plain(head);
-        let origin = names.signature[head].origin;
-        let is_bare = matches!(origin, Origin::BuiltIn | Origin::Wildcard)
-            || origin == Origin::Word && args.is_empty() && name.parse::<i128>().is_ok();
-        match style {
-            Style::Latex(_) if origin == Origin::DistinctObject => {
-                write!(f, r"\mbox{{``{}''}}", escape(name))?
-            }
-            Style::Latex(_) => f.write_str(&identifier(name, "mathsf"))?,
-            Style::Text if is_bare => f.write_str(name)?,
-            Style::Text => f.write_str(&names.text(head))?,
-            _ => f.write_str(&names.tptp(head))?,
-        }
+        f.write_str(&self.printer.name(terms.head(term)))?;
         if args.is_empty() {
             return Ok(());
         }
@@ -231,16 +221,9 @@ impl Shown<'_> {
         f.write_str(if needs_brackets { ")" } else { "" })
     }
 
-    fn operand(&self, f: &mut Formatter, term: Term) -> Result {
-        self.bracketed(f, term, self.is_open(term) || self.is_infix(term))
-    }
-
-    /// Whether a template writes the term with an argument at its edge.
-    fn is_open(&self, term: Term) -> bool {
-        let is_open = |template: Cow<str>| {
-            template.starts_with('#') || template.as_bytes().iter().rev().nth(1) == Some(&b'#')
-        };
-        self.printer.template(term).is_some_and(is_open)
+    /// A side of an equation.
+    fn side(&self, f: &mut Formatter, term: Term) -> Result {
+        self.operand(f, term, Room::SIDE)
     }
 
     /// A formula, in brackets if it has a binary connective at its top.
@@ -292,7 +275,7 @@ impl Shown<'_> {
         self.whole(f, variable)?;
         match (self.sorts.of(variable), self.printer.style) {
             (Sort::INDIVIDUAL, _) => Ok(()),
-            (sort, Style::Latex(_)) => {
+            (sort, Style::Latex) => {
                 write!(
                     f,
                     "{{:}}{}",
@@ -325,7 +308,7 @@ impl Shown<'_> {
             Self::whole,
         )?;
         if !is_list(rest) {
-            f.write_str("|")?;
+            f.write_str(self.printer.dialect().map_or("|", |_| ":"))?;
             self.whole(f, rest)?;
         }
         f.write_str("]")

@@ -48,7 +48,7 @@ pub enum Form {
     Svg,
 }
 
-/// Only LaTeX uses the `notation`.
+/// TSTP and JSON do not use the `notation`.
 pub fn write_proof(
     out: &mut dyn Write,
     problem: &Problem,
@@ -78,12 +78,12 @@ pub fn write_proof(
     }
     let argument = argument::Argument::new(problem, derivation);
     huge::refuse_huge(&argument.terms, argument.shown_terms())?;
-    let names = names::Names::of(derivation, &argument.signature);
+    let names = names::Names::of(derivation, &argument.signature).with_notation(notation);
     let printer = Printer {
         terms: &argument.terms,
         names: &names,
         style: if form == Form::Latex {
-            Style::Latex(notation)
+            Style::Latex
         } else {
             Style::Text
         },

@@ -1,6 +1,7 @@
 //! Names for symbols, and TPTP's quoting.
 
 use super::formula::tptp_name;
+use super::notation::Notation;
 use hashbrown::{HashMap, HashSet};
 use mep_kernel::logic::{Origin, Signature, Symbol};
 use std::borrow::Cow;
@@ -58,6 +59,7 @@ pub(super) struct Names<'a> {
     /// For TPTP, which lets no two symbols with sorts share a name, as the `nil`s of two sorts of lists do.
     renamed: HashMap<Symbol, String>,
     pub has_theories: bool,
+    pub notation: Option<&'a Notation>,
 }
 
 impl<'a> Names<'a> {
@@ -102,11 +104,19 @@ impl<'a> Names<'a> {
             made_up: signature.symbols().filter_map(name).collect(),
             renamed: HashMap::new(),
             has_theories: signature.has_theories(),
+            notation: None,
         };
         if names.has_theories {
             names.renamed = names.tell_namesakes_apart();
         }
         names
+    }
+
+    pub fn with_notation(self, notation: &'a Notation) -> Self {
+        Self {
+            notation: Some(notation),
+            ..self
+        }
     }
 
     fn tell_namesakes_apart(&self) -> HashMap<Symbol, String> {

@@ -45,7 +45,7 @@ pub(super) struct Prose<'a> {
 
 impl Prose<'_> {
     fn words(&self, text: &str) -> String {
-        if matches!(self.printer.style, Style::Latex(_)) {
+        if matches!(self.printer.style, Style::Latex) {
             escape(text)
         } else {
             text.replace(char::is_control, " ")
@@ -56,7 +56,7 @@ impl Prose<'_> {
         let shown = self
             .printer
             .show_with(term, source.map_or("", |statement| &statement.variables));
-        if matches!(self.printer.style, Style::Latex(_)) {
+        if matches!(self.printer.style, Style::Latex) {
             format!("${shown}$")
         } else {
             shown.to_string()

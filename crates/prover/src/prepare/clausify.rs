@@ -41,7 +41,7 @@ impl<'a> Clausifier<'a> {
         derivation: &'a mut Derivation,
         options: &'a Preparation,
     ) -> Self {
-        let is_tree = matches!(problem.format, Format::Lop | Format::Tptp | Format::Pl1);
+        let is_tree = problem.format != Format::Smtlib;
         Self {
             derivation,
             clauses: Vec::new(),

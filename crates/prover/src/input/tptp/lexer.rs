@@ -1,5 +1,6 @@
 //! TPTP tokens.
 
+use crate::input::cures;
 use logos::Logos;
 use lop::{block_comment, inside_quotes};
 use mep_base::diagnostics::SpannedError;
@@ -83,6 +84,9 @@ pub(super) fn tokens(
         .spanned()
         .map(|(token, span)| match token {
             Ok(token) => Ok((span.start, token, span.end)),
-            Err(()) => Err(lop::Error::bad_token(text, span.start).into()),
+            Err(()) => {
+                let error = lop::Error::bad_token(text, span.start);
+                Err(cures::add(error, text, &cures::TPTP).into())
+            }
         })
 }

@@ -20,7 +20,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 use super::builder::{Builder, empty_datatype};
-use super::{InputError, InputErrorKind, Source};
+use super::{InputError, InputErrorKind, Source, cures};
 use actions::Actions;
 use encoder::Encoder;
 use hashbrown::HashMap;
@@ -113,7 +113,7 @@ fn explain(
 ) -> SpannedError {
     if let ParseError::UnrecognizedToken {
         token: (start, token, end),
-        ..
+        expected,
     } = &error
     {
         if text[*start..].starts_with("-->") {
@@ -125,11 +125,35 @@ fn explain(
             Token::Other(_) => is_typed,
             _ => false,
         };
+        if let Some(cure) = cure(*token, *start, text, expected) {
+            let cause = format!("unexpected `{:.40}`: {cure}", &text[*start..*end]);
+            return InputErrorKind::SyntaxError.at(*start..*end, cause);
+        }
         if is_foreign {
             return unsupported((*start..*end, &text[*start..*end]));
         }
     }
     SyntaxError::from_parser(error, text)
+}
+
+fn cure(token: Token, start: usize, text: &str, expected: &[String]) -> Option<String> {
+    let expects = |name: &str| expected.iter().any(|own| own.trim_matches('"') == name);
+    let usual = cures::TPTP.cure(text, start);
+    usual.or_else(|| {
+        let cure = match token {
+            Token::And | Token::Or | Token::Binary(_) if expects(")") && !expects("(") => {
+                "TPTP's connectives have no precedence, so add brackets, as in `(p & q) => r` or `p & (q => r)`"
+            }
+            Token::Word(_) if expected.len() == 1 && expects("a_variable") => {
+                "a variable starts with a capital, as in `! [X] : p(X)`"
+            }
+            Token::Word(_) if expected.len() == 1 && expects(".") => {
+                "the statement before it needs a `.` at its end"
+            }
+            _ => return None,
+        };
+        Some(cure.into())
+    })
 }
 
 struct Reader<'a> {

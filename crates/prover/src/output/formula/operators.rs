@@ -1,18 +1,13 @@
 //! The numerals and operators of theories: by TPTP's names, or infix with only the brackets that they need.
 
-use super::{Shown, Style};
-use mep_kernel::logic::{Number, NumberKind, Operator, Term};
-use std::fmt::{Formatter, Result};
+use super::layout::{Binding, Layout, Room};
+use super::{Printer, Shown, Style};
+use mep_kernel::logic::{Grouping, Number, NumberKind, Operator, Symbol, Term};
 
-/// How tightly a term holds together.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
-    Conditional,
-    Sum,
-    Product,
-    Sign,
-    Closed,
-}
+const CONDITIONAL: Binding = Binding::ungrouped(720);
+const SUM: Binding = Binding::new(500, Grouping::Left);
+const PRODUCT: Binding = Binding::new(400, Grouping::Left);
+const SIGN: Binding = Binding::ungrouped(350);
 
 /// None for those that TPTP lacks, which are declared like the problem's own symbols.
 pub fn tptp_name(operator: Operator, result: Option<NumberKind>) -> Option<&'static str> {
@@ -45,132 +40,106 @@ fn tptp_numeral(value: &Number, kind: NumberKind) -> String {
     }
 }
 
-/// The text and the LaTeX around and between an operator's arguments, and how tightly each argument must bind.
-type Layout = (
-    &'static [&'static str],
-    &'static [&'static str],
-    &'static [Binding],
-);
+/// The text and the LaTeX around and between an operator's arguments.
+type Spelling = (&'static [&'static str], &'static [&'static str]);
 
-/// None for one that is written as a function.
-fn layout(operator: Operator, holds: bool) -> Option<Layout> {
-    use Binding::{Closed, Conditional, Product, Sign, Sum};
+/// None for one that is written as a function. A comparison that does not hold is its opposite.
+fn spelling(operator: Operator, holds: bool) -> Option<Spelling> {
     Some(match operator {
-        Operator::Add => (&["", " + "], &["", " + "], &[Sum, Product]),
-        Operator::Subtract => (&["", " - "], &["", " - "], &[Sum, Product]),
-        Operator::Negate => (&["-"], &["-"], &[Closed]),
-        Operator::Multiply => (&["", " * "], &["", r" \cdot "], &[Product, Sign]),
-        Operator::Divide => (&["", " / "], &["", " / "], &[Product, Sign]),
-        Operator::Quotient => (
-            &["", " div "],
-            &["", r" \mathbin{\mathrm{div}} "],
-            &[Product, Sign],
-        ),
-        Operator::Remainder => (&["", " mod "], &["", r" \bmod "], &[Product, Sign]),
-        Operator::Less if holds => (&["", " < "], &["", " < "], &[Sum, Sum]),
-        Operator::Less => (&["", " >= "], &["", r" \geq "], &[Sum, Sum]),
-        Operator::LessOrEqual if holds => (&["", " <= "], &["", r" \leq "], &[Sum, Sum]),
-        Operator::LessOrEqual => (&["", " > "], &["", " > "], &[Sum, Sum]),
-        Operator::Floor => (
-            &["to_int(", ")"],
-            &[r"\lfloor ", r"\rfloor "],
-            &[Conditional],
-        ),
-        Operator::Select => (&["", "[", "]"], &["", "[", "]"], &[Closed, Conditional]),
-        Operator::Store => (
-            &["", "[", " := ", "]"],
-            &["", "[", " := ", "]"],
-            &[Closed, Conditional, Conditional],
-        ),
+        Operator::Less if holds => (&["", " < "], &["", " < "]),
+        Operator::Less => (&["", " >= "], &["", r" \geq "]),
+        Operator::LessOrEqual if holds => (&["", " <= "], &["", r" \leq "]),
+        Operator::LessOrEqual => (&["", " > "], &["", " > "]),
+        Operator::Add => (&["", " + "], &["", " + "]),
+        Operator::Subtract => (&["", " - "], &["", " - "]),
+        Operator::Negate => (&["-"], &["-"]),
+        Operator::Multiply => (&["", " * "], &["", r" \cdot "]),
+        Operator::Divide => (&["", " / "], &["", " / "]),
+        Operator::Quotient => (&["", " div "], &["", r" \mathbin{\mathrm{div}} "]),
+        Operator::Remainder => (&["", " mod "], &["", r" \bmod "]),
+        Operator::Floor => (&["to_int(", ")"], &[r"\lfloor ", r"\rfloor "]),
+        Operator::Select => (&["", "[", "]"], &["", "[", "]"]),
+        Operator::Store => (&["", "[", " := ", "]"], &["", "[", " := ", "]"]),
         Operator::IfThenElse => (
             &["if ", " then ", " else "],
             &[r"\mathbf{if}\ ", r"\ \mathbf{then}\ ", r"\ \mathbf{else}\ "],
-            &[Conditional, Sum, Conditional],
         ),
         _ => return None,
     })
 }
 
-impl Shown<'_> {
+fn binding(operator: Operator) -> Binding {
+    match operator {
+        Operator::IfThenElse => CONDITIONAL,
+        Operator::Less | Operator::LessOrEqual => Binding::RELATION,
+        Operator::Add | Operator::Subtract => SUM,
+        Operator::Multiply | Operator::Divide | Operator::Quotient | Operator::Remainder => PRODUCT,
+        Operator::Negate => SIGN,
+        _ => Binding::CLOSED,
+    }
+}
+
+fn room(operator: Operator, place: usize) -> Room {
+    match (operator, place) {
+        (Operator::Select | Operator::Store, 0) => Room::CLOSED,
+        (Operator::Select | Operator::Store | Operator::Floor, _) => Room::ANY,
+        (Operator::IfThenElse, 0 | 2) => Room::ANY,
+        (_, 0) => binding(operator).room(Grouping::Left),
+        _ => binding(operator).room(Grouping::Right),
+    }
+}
+
+impl<'a> Printer<'a> {
     /// None in TPTP, which writes every operator as a function.
-    fn infix_operator(&self, term: Term) -> Option<Operator> {
-        if term.is_variable() || matches!(self.printer.style, Style::Tptp) {
+    fn infix_operator(self, term: Term) -> Option<Operator> {
+        if self.style == Style::Tptp {
             return None;
         }
-        let head = self.printer.terms.head(term);
-        self.printer.names.signature.operator_of(head)
+        self.names.signature.operator_of(self.terms.head(term))
     }
 
-    fn binding(&self, term: Term) -> Binding {
-        let number = self.printer.terms.number(term);
-        match (self.infix_operator(term), number) {
-            (Some(Operator::IfThenElse), _) => Binding::Conditional,
-            (Some(Operator::Add | Operator::Subtract), _) => Binding::Sum,
-            (
-                Some(
-                    Operator::Multiply
-                    | Operator::Divide
-                    | Operator::Quotient
-                    | Operator::Remainder,
-                ),
-                _,
-            ) => Binding::Product,
-            (Some(Operator::Negate), _) => Binding::Sign,
-            (_, Some(number)) if !number.is_int() => Binding::Product,
-            (_, Some(number)) if number < Number::ZERO => Binding::Sign,
-            _ => Binding::Closed,
+    pub(super) fn numeral_layout(self, term: Term) -> Option<Layout<'a>> {
+        let head = self.terms.head(term);
+        let (value, kind) = head.number().zip(head.number_kind())?;
+        let (binding, text) = match self.style {
+            Style::Tptp => (Binding::CLOSED, tptp_numeral(&value, kind)),
+            _ if !value.is_int() => (PRODUCT, value.to_string()),
+            _ if value < Number::ZERO => (SIGN, value.to_string()),
+            _ => (Binding::CLOSED, value.to_string()),
+        };
+        let mut layout = Layout::new(binding);
+        layout.text(text);
+        Some(layout)
+    }
+
+    pub(super) fn theory_layout(self, term: Term) -> Option<Layout<'a>> {
+        let holds = self.terms.head(term) != Symbol::NOT;
+        let term = if holds {
+            term
+        } else {
+            self.terms.args(term)[0]
+        };
+        let operator = self.infix_operator(term)?;
+        let (text, latex) = spelling(operator, holds)?;
+        let mut layout = Layout::new(binding(operator));
+        for (place, (text, latex)) in text.iter().zip(latex).enumerate() {
+            layout.text(self.either(text, latex));
+            if let Some(&arg) = self.terms.args(term).get(place) {
+                layout.operand(arg, room(operator, place));
+            }
         }
+        Some(layout)
     }
+}
 
-    /// Whether a template of the user's needs brackets around the term.
-    pub(super) fn is_infix(&self, term: Term) -> bool {
-        self.binding(term) != Binding::Closed
-    }
-
+impl Shown<'_> {
     /// Whether the formula is written as `a != b` or `a >= b`. TFF allows no `~` directly before the first.
     pub(super) fn is_denied_infix(&self, formula: Term) -> bool {
         let terms = self.printer.terms;
         terms.as_literal(formula).is_some_and(|literal| {
             let is_infix = terms.head(literal.atom).is_equality()
-                || self.infix_operator(literal.atom).is_some();
+                || self.printer.infix_operator(literal.atom).is_some();
             is_infix && !literal.positive
         })
-    }
-
-    /// A side of an equation.
-    pub(super) fn side(&self, f: &mut Formatter, term: Term) -> Result {
-        self.bracketed(f, term, self.binding(term) == Binding::Conditional)
-    }
-
-    /// None unless the term is a numeral or has a notation. A comparison that does not hold is its opposite.
-    pub(super) fn operation(&self, f: &mut Formatter, term: Term, holds: bool) -> Option<Result> {
-        let head = self.printer.terms.head(term);
-        if let Some((value, kind)) = head.number().zip(head.number_kind()) {
-            return Some(match self.printer.style {
-                Style::Tptp => f.write_str(&tptp_numeral(&value, kind)),
-                _ => write!(f, "{value}"),
-            });
-        }
-        let layout = layout(self.infix_operator(term)?, holds)?;
-        Some(self.laid_out(f, self.printer.terms.args(term), layout))
-    }
-
-    fn laid_out(
-        &self,
-        f: &mut Formatter,
-        args: &[Term],
-        (text, latex, bindings): Layout,
-    ) -> Result {
-        for (place, (text, latex)) in text.iter().zip(latex).enumerate() {
-            f.write_str(self.printer.either(text, latex))?;
-            if let Some(&arg) = args.get(place) {
-                let needs_brackets = match self.printer.template(arg) {
-                    Some(_) => bindings[place] != Binding::Conditional && self.is_open(arg),
-                    None => self.binding(arg) < bindings[place],
-                };
-                self.bracketed(f, arg, needs_brackets)?;
-            }
-        }
-        Ok(())
     }
 }
