@@ -1,4 +1,4 @@
-//! The `mep` command.
+//! The `mep` command. `python/command` builds it as a library too, for the wheel.
 
 mod allocator;
 mod bench;
@@ -18,8 +18,15 @@ mod strategies;
 mod verify;
 mod watchdog;
 
+// The Python module reads its input as the command does.
+pub use check::{Certificates, LanguageOptions, ModelFile, Task, refuse_unknown};
+pub use source::FormatName;
+
 use clap::Parser;
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 /// The exit code for bad input, bad usage, and output that cannot be written.
 const REFUSED: i32 = 2;
@@ -43,6 +50,14 @@ enum Command {
     Man(manual::Man),
 }
 
+/// The script that runs this command, if the process is a Python interpreter.
+pub static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
+
+/// The file to run for another `mep`.
+fn own_path() -> std::io::Result<PathBuf> {
+    SCRIPT.get().cloned().map_or_else(std::env::current_exe, Ok)
+}
+
 /// Writes a line to standard error. If that fails too, there is nobody left to tell.
 fn complain(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{message}");
@@ -60,11 +75,16 @@ fn after_writing(code: i32, written: std::io::Result<()>) -> i32 {
     }
 }
 
-fn main() {
+pub fn main() {
+    run(std::env::args_os().collect())
+}
+
+/// Takes over the process, which must have no other thread. The first argument is the command's name.
+pub fn run(arguments: Vec<OsString>) -> ! {
     // OxiDD's one worker thread is idle here, but would reserve 1 GiB, which `ulimit -v` may not allow.
     // SAFETY: there is no other thread yet.
     unsafe { std::env::set_var("OXIDD_STACK_SIZE", "1000000") };
-    let code = match Command::parse() {
+    let code = match Command::parse_from(arguments) {
         Command::Prove(command) => command.run(),
         Command::Smt(command) => command.run(),
         Command::Clausify(command) => command.run(),

@@ -99,7 +99,7 @@ fn task_script(
     write!(script, "#!/bin/sh\ntest -e {TASK}.json && exit\ncd ")?;
     script.extend(quoted(std::env::current_dir()?)?);
     write!(script, " && exec ")?;
-    script.extend(quoted(std::env::current_exe()?)?);
+    script.extend(quoted(crate::own_path()?)?);
     write!(script, " {command} --share {TASK}/{tasks} {file_option} ")?;
     script.extend(quoted(folder)?);
     write!(script, "/{TASK}.json")?;

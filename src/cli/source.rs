@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// The values of `--format`.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum FormatName {
+pub enum FormatName {
     Lop,
     Tptp,
     /// One formula, as SETHEO's clausifier reads it

@@ -63,7 +63,7 @@ impl Default for Limits {
 impl Limits {
     pub fn memory_bytes(&self) -> u64 {
         self.memory
-            .unwrap_or_else(|| *memory::AVAILABLE / 4 * 3)
+            .unwrap_or_else(|| memory::room() / 4 * 3)
             .min(*memory::ADDRESS_SHARE)
     }
 

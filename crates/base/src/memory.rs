@@ -1,14 +1,33 @@
 //! How much memory the process has, and may have.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
+/// The bytes that belong to a program of which mep is only a part.
+static HOST_BYTES: AtomicU64 = AtomicU64::new(0);
+
+/// Without what was [set aside](set_aside_resident).
 pub fn resident() -> u64 {
+    all_resident().saturating_sub(HOST_BYTES.load(Relaxed))
+}
+
+fn all_resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64)
 }
 
+/// What the process holds now counts against no limit, and is not available either. Each call replaces the last.
+pub fn set_aside_resident() {
+    HOST_BYTES.store(all_resident(), Relaxed);
+}
+
+/// The most that [`resident`] can be.
+pub(crate) fn room() -> u64 {
+    AVAILABLE.saturating_sub(HOST_BYTES.load(Relaxed))
+}
+
 /// The machine's memory, or the least limit of the process's cgroup and its ancestors.
-pub(crate) static AVAILABLE: LazyLock<u64> = LazyLock::new(|| available().unwrap_or(u64::MAX));
+static AVAILABLE: LazyLock<u64> = LazyLock::new(|| available().unwrap_or(u64::MAX));
 
 fn available() -> Option<u64> {
     let mut system = System::new().ok()?;

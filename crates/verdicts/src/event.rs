@@ -1,5 +1,6 @@
 //! What a check tells its caller.
 
+use crate::{Property, PropertyKind};
 use mep_base::counters::Counters;
 use mep_base::diagnostics::InputError;
 use mep_base::limits::Stop;
@@ -28,6 +29,18 @@ pub enum WarningKind {
     NoFairRun,
     /// The verdicts stand, but may not mean what the user thinks.
     Doubt,
+}
+
+impl WarningKind {
+    /// Whether a check of these properties is vacuous.
+    pub fn voids<'a>(self, mut properties: impl Iterator<Item = &'a Property>) -> bool {
+        match self {
+            Self::NoInitialState => true,
+            Self::NoFairRun => properties
+                .any(|property| matches!(property.kind, PropertyKind::Ctl | PropertyKind::Ltl)),
+            Self::Doubt => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, serde::Serialize)]

@@ -79,7 +79,7 @@ impl Bench {
     }
 
     fn attempt(&self, entry: &Entry) -> Result<Record> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(crate::own_path()?);
         command
             .args(["prove", "--proof=none"])
             .args(self.settings.arguments())

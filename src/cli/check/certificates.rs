@@ -31,8 +31,8 @@ pub struct Certificates {
     certificates: Vec<Entry>,
 }
 
-impl Certificates {
-    pub fn new() -> Self {
+impl Default for Certificates {
+    fn default() -> Self {
         Self {
             header: Header {
                 format: FORMAT.into(),
@@ -41,7 +41,9 @@ impl Certificates {
             certificates: Vec::new(),
         }
     }
+}
 
+impl Certificates {
     pub fn add(&mut self, property: String, evidence: &impl Serialize) {
         let evidence = serde_json::to_value(evidence).expect("certificates are plain data");
         self.certificates.push(Entry { property, evidence });

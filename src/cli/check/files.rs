@@ -63,7 +63,7 @@ impl Files {
     pub fn new(selectors: Vec<String>) -> Self {
         Self {
             selectors,
-            certificates: Certificates::new(),
+            certificates: Certificates::default(),
             documents: Vec::new(),
             refuted: Vec::new(),
         }

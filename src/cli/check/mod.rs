@@ -122,7 +122,7 @@ impl Task for CheckTask<'_> {
     }
 }
 
-fn refuse_unknown(what: &str, wanted: &[String], known: &[&str]) -> Result<(), InputError> {
+pub fn refuse_unknown(what: &str, wanted: &[String], known: &[&str]) -> Result<(), InputError> {
     match wanted.iter().find(|name| !known.contains(&name.as_str())) {
         Some(name) => Err(InputErrorKind::InputError.plain(format_args!(
             "there is no {what} `{name}` for this model; choose from: {}",

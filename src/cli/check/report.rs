@@ -216,17 +216,15 @@ impl<Trace: Display + Serialize> Report<Trace> {
 
     /// Whether some claim holds only because the model has no run.
     fn is_vacuous(&self) -> bool {
-        let is_about_fair_runs = |finding: &Finding<Trace>| match &finding.claim {
-            Claim::Property(property) => {
-                matches!(property.kind, PropertyKind::Ctl | PropertyKind::Ltl)
-            }
-            Claim::Refinement { .. } => false,
-        };
-        self.warnings.iter().any(|warning| match warning.kind {
-            WarningKind::NoInitialState => true,
-            WarningKind::NoFairRun => self.results.iter().any(is_about_fair_runs),
-            WarningKind::Doubt => false,
-        })
+        let properties = self
+            .results
+            .iter()
+            .filter_map(|finding| match &finding.claim {
+                Claim::Property(property) => Some(property),
+                Claim::Refinement { .. } => None,
+            });
+        let mut warnings = self.warnings.iter();
+        warnings.any(|warning| warning.kind.voids(properties.clone()))
     }
 
     /// Prints what is left, and gives the exit code.

@@ -8,7 +8,7 @@ use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, Typ
 use mep::logic::{Format, Problem};
 use mep::output::{self, Form, Notation};
 use mep::portfolio::find_answers;
-use mep::{Evidence, Outcome, Status};
+use mep::{Evidence, Outcome};
 use std::io::{BufWriter, Result, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -69,11 +69,9 @@ impl Report {
     pub(super) fn write(&self, run: &Run, problem: &Arc<Problem>, outcome: Outcome) -> Result<()> {
         let status = run.write_status(outcome.status);
         outcome.error.iter().for_each(complain);
-        outcome.bugs.iter().for_each(|bug| {
-            complain(format_args!(
-                "warning: please report this bug in mep: {bug}"
-            ))
-        });
+        for warning in outcome.warnings() {
+            complain(format_args!("warning: {warning}"));
+        }
         status?;
         let mut out = BufWriter::new(std::io::stdout().lock());
         for (name, status) in &outcome.lemmas {
@@ -94,16 +92,6 @@ impl Report {
             }
         )?;
         if let Some(Evidence::Proof(proof)) = &outcome.evidence {
-            if outcome.status == Status::Theorem && !proof.uses_conjecture() {
-                complain(
-                    "warning: the axioms contradict each other, so the proof does not use the conjecture",
-                );
-            }
-            if let Some((_, built_in)) = proof.unconfirmed().next() {
-                complain(format_args!(
-                    "warning: the query succeeded, but its proof is not fully checked: `{built_in}` depends on the state of the run"
-                ));
-            }
             let mut answers = find_answers(problem, proof, &run.prover.limits, run.started);
             for answer in answers.by_ref().take(self.answers) {
                 output::write_answer(&mut out, &answer, &run.name)?;

@@ -46,6 +46,13 @@ pub fn write_answer(out: &mut dyn Write, answer: &Answer, problem_name: &str) ->
     writeln!(out)
 }
 
+/// The unquoted name that [`write_answer`] gives each symbol, by its index.
+pub fn symbol_names(answer: &Answer) -> Vec<String> {
+    let names = Names::new(&answer.signature, |_| true);
+    let symbols = answer.signature.symbols();
+    symbols.map(|symbol| names.plain(symbol).into()).collect()
+}
+
 fn tuples(answer: &Answer, printer: Printer) -> String {
     let mut tuples = Vec::new();
     for bindings in &answer.alternatives {

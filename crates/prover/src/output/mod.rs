@@ -17,7 +17,7 @@ mod sum;
 mod tptp_interpretation;
 mod tstp;
 
-pub use answers::write_answer;
+pub use answers::{symbol_names, write_answer};
 pub use clauses::write_clauses;
 pub use interpretation::{write_definitions, written_values};
 pub use notation::{Notation, NotationError};

@@ -84,11 +84,32 @@ impl Outcome {
         }
     }
 
+    /// What the user should know beside the status.
+    pub fn warnings(&self) -> Vec<String> {
+        let bugs = self.bugs.iter();
+        let mut warnings =
+            Vec::from_iter(bugs.map(|bug| format!("please report this bug in mep: {bug}")));
+        let Some(Evidence::Proof(proof)) = &self.evidence else {
+            return warnings;
+        };
+        if self.status == Status::Theorem && !proof.uses_conjecture() {
+            warnings.push(
+                "the axioms contradict each other, so the proof does not use the conjecture".into(),
+            );
+        }
+        if let Some((_, built_in)) = proof.unconfirmed().next() {
+            warnings.push(format!(
+                "the query succeeded, but its proof is not fully checked: `{built_in}` depends on the state of the run"
+            ));
+        }
+        warnings
+    }
+
     /// The model, or else the candidate. Sorts and symbols that the problem has gained since get any values.
     pub fn interpretation(&self, problem: &Problem) -> Option<Interpretation> {
         let mut interpretation = match &self.evidence {
             Some(Evidence::Interpretation(checked)) => checked.interpretation().clone(),
-            Some(Evidence::Model(checked)) => interpretation_of(problem, checked.model())?,
+            Some(Evidence::Model(checked)) => interpretation_of(problem, checked.model()),
             _ => self.candidate.clone()?,
         };
         Samples::new(problem).complete(&mut interpretation);

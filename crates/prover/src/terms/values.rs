@@ -140,30 +140,65 @@ pub fn table(mut rows: BTreeMap<Vec<Value>, Value>) -> Table {
     Table { rows, otherwise }
 }
 
-/// None if the model has a datatype. The problem may have gained sorts and symbols since.
-pub fn interpretation_of(problem: &Problem, model: &Model) -> Option<Interpretation> {
+/// The problem may have gained sorts and symbols since the model was checked.
+pub fn interpretation_of(problem: &Problem, model: &Model) -> Interpretation {
     let signature = &problem.signature;
-    let sizes: BTreeMap<Sort, u32> = signature.sorts().zip(model.sizes.clone()).collect();
-    if (problem.datatypes.iter()).any(|datatype| sizes.contains_key(&datatype.sort)) {
-        return None;
-    }
+    let constructed = constructed_values(problem, model);
+    let value = |sort: Sort, element: u32| match constructed.get(&(sort, element)) {
+        Some(value) => value.clone(),
+        None if sort == Sort::BOOLEAN => Value::Truth(element == 1),
+        None => Value::Element(element),
+    };
     let mut tables = BTreeMap::new();
     for (symbol, values) in signature.symbols().zip(&model.tables) {
-        let row = |(row, &value): (usize, &u32)| {
-            let args = model.arguments(signature, symbol, row).into_iter();
-            let value = match signature[symbol].result {
-                Sort::BOOLEAN => Value::Truth(value == 1),
-                _ => Value::Element(value),
-            };
-            (args.map(Value::Element).collect(), value)
+        let info = &signature[symbol];
+        let row = |(row, &element): (usize, &u32)| {
+            let args = info
+                .args
+                .iter()
+                .zip(model.arguments(signature, symbol, row));
+            let args = args.map(|(&sort, arg)| value(sort, arg));
+            (args.collect(), value(info.result, element))
         };
-        if !values.is_empty() {
+        let constructors = problem.constructors(info.result).unwrap_or_default();
+        if !values.is_empty() && !constructors.contains(&symbol) {
             tables.insert(symbol, table(values.iter().enumerate().map(row).collect()));
         }
     }
-    Some(Interpretation {
-        sizes,
+    let sizes = signature.sorts().zip(model.sizes.clone());
+    Interpretation {
+        sizes: BTreeMap::from_iter(sizes.filter(|&(sort, _)| problem.constructors(sort).is_none())),
         tables,
         ..Interpretation::default()
-    })
+    }
+}
+
+/// The constructor term that each element of a datatype is.
+fn constructed_values(problem: &Problem, model: &Model) -> HashMap<(Sort, u32), Value> {
+    let signature = &problem.signature;
+    let mut values: HashMap<(Sort, u32), Value> = HashMap::new();
+    loop {
+        let known = values.len();
+        for &constructor in problem.datatypes.iter().flat_map(|it| &it.constructors) {
+            let info = &signature[constructor];
+            let elements = model.tables.get(constructor.index()).into_iter().flatten();
+            for (row, &element) in elements.enumerate() {
+                let args = info
+                    .args
+                    .iter()
+                    .zip(model.arguments(signature, constructor, row));
+                let args = args.map(|(&sort, arg)| match problem.constructors(sort) {
+                    Some(_) => values.get(&(sort, arg)).cloned(),
+                    None => Some(Value::Element(arg)),
+                });
+                if let Some(args) = args.collect() {
+                    let value = Value::Constructed(constructor, args);
+                    values.insert((info.result, element), value);
+                }
+            }
+        }
+        if values.len() == known {
+            return values;
+        }
+    }
 }
