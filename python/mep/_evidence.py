@@ -1,5 +1,6 @@
 """Proofs and models."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,25 +10,41 @@ from typing import Any
 
 from . import _native
 from ._expressions import Expression
-from ._functions import Datatype, Declaration
+from ._functions import Declaration
 from ._graph import Decoder, Encoder
 from ._printing import Displayed
+from ._problem import Problem
 from ._sorts import INDIVIDUAL, Sort
 from ._symbols import Symbol
 from ._values import checked_value
 
 _MAX_ROWS = 1_000_000
 
+# Python's operators on the user's own sorts. None groups, since none need be associative.
+_OPERATORS = {
+    "-/1": "350 = -#1",
+    "*/2": "400 = #1 * #2",
+    "//2": "400 = #1 / #2",
+    "+/2": "500 = #1 + #2",
+    "-/2": "500 = #1 - #2",
+    "</2": "700 = #1 < #2",
+    "<=/2": r"700 = #1 \leq #2",
+}
+
 
 class Evidence(Displayed):
     """What the kernel has checked."""
 
-    def __init__(self, outcome: _native.Outcome) -> None:
+    def __init__(self, problem: Problem, outcome: _native.Outcome) -> None:
+        self._problem = problem
         self._outcome = outcome
 
     def render(self, form: str, notation: str = "") -> str:
         """In any form that `mep prove --proof` has. `notation` is the text of a `--notation` file."""
-        return self._outcome.write(form, notation)
+        lines = notation.splitlines()
+        unstated = self._problem._words - {re.split(r"(?<=\d)[\s=]", line.strip())[0] for line in lines}
+        lines += (f"{word} {rest}" for word, rest in _OPERATORS.items() if word in unstated)
+        return self._outcome.write(form, "\n".join(lines))
 
     def text(self, notation: str = "") -> str:
         return self.render("text", notation)
@@ -72,14 +89,10 @@ class Table:
 class Model(Evidence):
     """A checked model. Index it by a term, a formula, a function, a predicate or a name. Iteration gives the names."""
 
-    def __init__(self, outcome: _native.Outcome, datatypes: dict[str, Datatype]) -> None:
-        super().__init__(outcome)
-        self._datatypes = datatypes
-
     @cached_property
     def _contents(self) -> tuple[dict[Sort, int], dict[Symbol, Any]]:
         rows = self._outcome.model()
-        decoder = Decoder(rows["graph"], self._datatypes)
+        decoder = Decoder(rows["graph"], self._problem._datatypes)
         sizes = {decoder.sorts[sort]: size for sort, size in rows["sizes"]}
         meanings = {
             decoder.symbols[symbol]: _meaning(decoder.symbols[symbol].domain, sizes, listed, otherwise)
@@ -115,7 +128,7 @@ class Model(Evidence):
             return meanings[key.symbol]
         if not isinstance(key, Expression):
             raise TypeError(f"a model is indexed by expressions, symbols and names, not by {key!r}")
-        encoder = Encoder(dict(self._datatypes))
+        encoder = Encoder(dict(self._problem._datatypes))
         return self._outcome.evaluate(encoder.graph, encoder.node(key))
 
 

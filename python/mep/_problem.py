@@ -14,6 +14,7 @@ from ._expressions import Formula, FormulaLike, formula
 from ._functions import Datatype
 from ._graph import Decoder, Encoder
 from ._status import Status
+from ._symbols import WORD
 from ._unique import checked_name
 
 File = str | os.PathLike[str]
@@ -39,15 +40,16 @@ class Problem:
             for role, statements in self._statements.items()
             for name, statement in statements.items()
         ]
+        self._words = {f"{name}/{len(domain)}" for kind, name, domain, _ in encoder.graph["symbols"] if kind == WORD}
         self._native = _native.Problem.build(encoder.graph, rows)
 
     @classmethod
     def _read(cls, file: File, text: str | None, language: str | None, lemmas: bool) -> Self:
         problem = cls.__new__(cls)
         problem._datatypes = {}
-        problem._native = _native.Problem.read(file, text, language, lemmas)
-        if problem._native.is_empty():
-            warn(["the problem has no formula"])
+        problem._words = set()
+        problem._native, warnings = _native.Problem.read(file, text, language, lemmas)
+        warn(warnings)
         return problem
 
     @cached_property

@@ -23,8 +23,8 @@ class Result(Displayed):
             raise InputError(summary["error"].removeprefix("error: "))
         self.problem = problem
         self.status = Status(summary["status"])
-        self.proof = Proof(outcome) if summary["evidence"] == "proof" else None
-        self.model = Model(outcome, problem._datatypes) if summary["evidence"] == "model" else None
+        self.proof = Proof(problem, outcome) if summary["evidence"] == "proof" else None
+        self.model = Model(problem, outcome) if summary["evidence"] == "model" else None
         self.answers = [Answer(rows, problem._datatypes) for rows in outcome.answers()]
         self.lemmas = {name: Status(status) for name, status in summary["lemmas"]}
         self.output = summary["written"]

@@ -5,7 +5,7 @@ use crate::graph::{Exporter, Graph, Importer};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
 use crate::supervisor::{interruptible, search};
-use mep::input::{InputError, InputErrorKind, ProblemBuilder};
+use mep::input::{InputErrorKind, ProblemBuilder, Purpose, open, read_for};
 use mep::logic::{self, Operator, Role, SortKind, Statement, Term};
 use mep::{Prover, Status};
 use mep_command::FormatName;
@@ -29,7 +29,7 @@ pub struct Problem(Arc<logic::Problem>);
 
 #[pymethods]
 impl Problem {
-    /// Reads the text as if it were the file, or the file itself.
+    /// Reads the text as if it were the file, or the file itself. Also gives the warnings.
     #[staticmethod]
     fn read(
         py: Python,
@@ -37,30 +37,25 @@ impl Problem {
         text: Option<String>,
         language: Option<&str>,
         lemmas: bool,
-    ) -> PyResult<Self> {
+    ) -> PyResult<(Self, Vec<String>)> {
         let format = language.map(|name| choice::<FormatName>("language", name));
         let format = format.transpose()?.map(Into::into);
-        Self::make(py, move || {
-            let mut problem = match text {
-                Some(text) => mep::input::read(file, text.as_bytes(), format)?,
-                None => mep::input::read_file(file, format)?,
-            };
-            if lemmas {
-                problem.doubt_lemmas();
-            }
-            Ok(problem)
-        })
+        let reading = interruptible(py, move || match text {
+            Some(text) => read_for(Purpose::Proof, &file, text.as_bytes(), format),
+            None => read_for(Purpose::Proof, &file, open(&file)?, format),
+        })?;
+        let mut reading = reading.map_err(|error| refusal(py, error))?;
+        if lemmas {
+            reading.problem.doubt_lemmas();
+        }
+        Ok((Self(reading.problem.into()), reading.warnings))
     }
 
     #[staticmethod]
     fn build(py: Python, graph: Graph, statements: Vec<StatementRow>) -> PyResult<Self> {
-        Self::make(py, move || {
-            build(&graph, statements).map_err(|cause| InputErrorKind::InputError.plain(cause))
-        })
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.statements.is_empty()
+        let problem = interruptible(py, move || build(&graph, statements))?
+            .map_err(|cause| refusal(py, InputErrorKind::InputError.plain(cause)))?;
+        Ok(Self(problem.into()))
     }
 
     fn statements(&self, py: Python) -> PyResult<(Graph, Vec<StatementRow>)> {
@@ -103,16 +98,6 @@ impl Problem {
         })?;
         let status = status.map_err(|why| PyValueError::new_err(format!("not accepted: {why}")))?;
         Ok(status.to_string())
-    }
-}
-
-impl Problem {
-    fn make(
-        py: Python,
-        job: impl FnOnce() -> Result<logic::Problem, InputError> + Send + 'static,
-    ) -> PyResult<Self> {
-        let problem = interruptible(py, job)?.map_err(|error| refusal(py, error))?;
-        Ok(Self(problem.into()))
     }
 }
 

@@ -121,7 +121,9 @@ def test_numbers_are_exact():
         x % 0
 
 
-@pytest.mark.parametrize("operation", ["add", "sub", "mul", "truediv", "floordiv", "mod", "lt", "le", "gt", "ge", "eq", "ne"])
+@pytest.mark.parametrize(
+    "operation", ["add", "sub", "mul", "truediv", "floordiv", "mod", "lt", "le", "gt", "ge", "eq", "ne"]
+)
 def test_operators_on_numbers_are_pythons(operation):
     apply = getattr(operator, operation)
     for left, right in [(7, 2), (-7, 2), (7, -2), (-7, -2), (6, -3), (4, 4)]:

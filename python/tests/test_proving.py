@@ -23,7 +23,8 @@ def test_a_proof_in_each_form():
     result = mep.prove(x * e == x, GROUP)
     assert result
     assert (result.status, result.model) == (Status.THEOREM, None)
-    assert "associative" in result.proof.text()
+    assert "(x * y) * z = x * (y * z)" in result.proof.text()
+    assert "(x @ y) @ z" in result.proof.text(notation="*/2 400 = #1 @ #2")
     assert r"\begin{document}" in result.proof.latex()
     assert r"\varepsilon" in result.proof.latex(notation=r"e/0 = \varepsilon")
     assert "tff(" in result.proof.tstp()

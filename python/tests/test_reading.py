@@ -9,6 +9,7 @@ import mep
 SOCRATES = {
     "tptp": "fof(all, axiom, ! [X] : (man(X) => mortal(X))). fof(one, axiom, man(s)). fof(no, axiom, ~ mortal(s)).",
     "lop": "mortal(X) <- man(X).  man(s).  <- mortal(s).",
+    "prover9": "formulas(assumptions). all x (man(x) -> mortal(x)). man(s). -mortal(s). end_of_list.",
     "pl1": "forall X (man(X) -> mortal(X)) & man(s) & ~mortal(s)",
     "smtlib": """(declare-sort U 0) (declare-fun man (U) Bool) (declare-fun mortal (U) Bool) (declare-const s U)
         (assert (forall ((x U)) (=> (man x) (mortal x)))) (assert (man s)) (assert (not (mortal s)))""",
@@ -31,6 +32,18 @@ def test_parsed_and_built_formulas_mix():
     assert not mep.prove(mortal(plato), axioms)
 
 
+def test_prover9s_operators_are_pythons():
+    x, y = mep.Vars("x y")
+    problem = mep.parse("formulas(goals). x * y = y * x. end_of_list.")
+    assert problem.conjecture is mep.ForAll([x, y], x * y == y * x)
+
+
+def test_a_slip_in_the_text_is_a_warning():
+    with pytest.warns(mep.MepWarning, match="mortl"):
+        mep.parse("mortal(X) <- man(X).  man(s).  mortal(t).  <- mortl(s).")
+
+
+@pytest.mark.filterwarnings("ignore::mep.MepWarning")
 @pytest.mark.parametrize(
     ("text", "status"),
     [

@@ -55,6 +55,17 @@ def test_a_circuit(text):
     assert "$enddefinitions" in verdict.document
 
 
+def test_a_regular_model():
+    text = """let
+    s :: {'n', 't'}
+    start = all1 i (s[i] = 't' <=> i = 0)
+    full = start() & ex1 i i = 1 & ev all1 j s[j] = 't'
+    in full()"""
+    states = mep.check(text=text)[0].trace.states
+    assert states[0] == {"s": ["t", "n"]}
+    assert {"s": ["t", "t"]} in states
+
+
 def test_an_undecided_check_is_no_condition():
     report = mep.check(text=COUNTER, time_limit=1e-9)
     assert (report.stopped, report[0].holds) == ("Timeout", None)
