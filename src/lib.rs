@@ -39,6 +39,6 @@ pub mod kernel {
 pub mod portfolio {
     pub use mep_prover::portfolio::{
         Answers, EngineKind, Interrupt, Limits, Outcome, Prover, Share, Status, Stop, Strategy,
-        StrategyError, Threads, WORK_PER_SECOND, find_answers, named_strategies,
+        StrategyError, Threads, WORK_PER_SECOND, find_answers, named_strategies, stable_strategies,
     };
 }

@@ -1,11 +1,14 @@
 //! `mep strategies`.
 
-use mep::portfolio::{EngineKind, named_strategies};
+use mep::portfolio::{EngineKind, named_strategies, stable_strategies};
 use std::io::{Result, Write};
 
 /// List the strategies that `--strategy` takes
 #[derive(clap::Args)]
 pub struct Strategies {
+    /// List the schedule's numbered strategies too, which change between releases
+    #[arg(long, conflicts_with = "options")]
+    all: bool,
     /// List each engine's options instead, for strategies of your own
     #[arg(long)]
     options: bool,
@@ -18,15 +21,20 @@ impl Strategies {
             0,
             if self.options {
                 write_options(out)
+            } else if self.all {
+                write_names(out, named_strategies())
             } else {
-                write_names(out)
+                write_names(out, stable_strategies())
             },
         )
     }
 }
 
-fn write_names(out: &mut impl Write) -> Result<()> {
-    named_strategies().try_for_each(|(name, text)| writeln!(out, "{name:21} {text}"))
+fn write_names<'a>(
+    out: &mut impl Write,
+    mut strategies: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Result<()> {
+    strategies.try_for_each(|(name, text)| writeln!(out, "{name:21} {text}"))
 }
 
 fn write_options(out: &mut impl Write) -> Result<()> {

@@ -172,7 +172,10 @@ fn one_thread_with_a_work_limit_repeats_itself() {
 
 #[test]
 fn listed_strategies_can_be_chosen() {
-    let listing = mep(&["strategies"], "").out;
+    let stable = mep(&["strategies"], "").out;
+    assert!(stable.lines().count() < 10 && stable.contains("\nsetheo "));
+    let listing = mep(&["strategies", "--all"], "").out;
+    assert!(listing.starts_with(&stable) && listing.lines().count() > 40);
     for name in listing
         .lines()
         .step_by(40)

@@ -1,5 +1,6 @@
 //! End-to-end tests of the binary and the library, in one executable so that they link once.
 
+mod answers;
 mod bench;
 mod buffer;
 mod builder;

@@ -5,17 +5,19 @@ use super::output_file::{self, OutputFile};
 use crate::{complain, destination};
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use mep::kernel::Proof;
 use mep::logic::{Format, Problem};
 use mep::output::{self, Form, Notation};
 use mep::portfolio::find_answers;
 use mep::{Evidence, Outcome};
-use std::io::{BufWriter, Result, Write};
+use std::io::{BufWriter, IsTerminal, Result, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Report {
-    /// The form of the proof or model [default: text for LOP, tstp for TPTP]
+    /// The form of the proof or model [default: by the extension of `--output`; else text, but tstp for TPTP
+    /// if standard output is no terminal]
     #[arg(long, value_name = "FORM", value_parser = form_or_none())]
     proof: Option<WantedForm>,
     /// Write the proof or model to this file, as a whole document
@@ -24,9 +26,9 @@ pub struct Report {
     /// How text and LaTeX write your symbols, in lines such as `times/2 400 left = #1 \cdot #2`
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_notation))]
     notation: Option<(PathBuf, Notation)>,
-    /// Print up to N distinct answers to a query's variables
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    answers: usize,
+    /// Print up to N distinct answers to a query's variables [default: 1 for a query or question, else 0]
+    #[arg(long, value_name = "N")]
+    answers: Option<usize>,
     /// Print counts and times
     #[arg(long)]
     stats: bool,
@@ -91,37 +93,15 @@ impl Report {
                 "\n"
             }
         )?;
+        let mut answered = None;
         if let Some(Evidence::Proof(proof)) = &outcome.evidence {
-            let mut answers = find_answers(problem, proof, &run.prover.limits, run.started);
-            for answer in answers.by_ref().take(self.answers) {
-                output::write_answer(&mut out, &answer, &run.name)?;
-                out.flush()?;
-            }
-            for warning in answers.warnings() {
-                complain(format_args!("warning: {warning}"));
-            }
+            answered = self.write_answers(&mut out, run, problem, proof)?;
         }
-        let usual_form = Some(if problem.format == Format::Tptp {
-            Form::Tstp
-        } else {
-            Form::Text
-        });
-        if let (Some(form), Some(evidence)) = (
-            self.proof.as_ref().map_or(usual_form, |wanted| wanted.0),
-            &outcome.evidence,
-        ) {
-            let model = match evidence {
-                Evidence::Exhaustion => run.prover.find_model(problem, run.started),
-                _ => None,
-            };
-            let model = model.map(Evidence::Model);
-            self.write_evidence(
-                &mut out,
-                &run.name,
-                problem,
-                model.as_ref().unwrap_or(evidence),
-                form,
-            )?;
+        if let (Some(form), Some(evidence)) = (self.form(problem), &outcome.evidence) {
+            out.flush()?;
+            let better = answered.or_else(|| better_evidence(run, problem, evidence));
+            let evidence = better.as_ref().unwrap_or(evidence);
+            self.write_evidence(&mut out, &run.name, problem, evidence, form)?;
         }
         if self.output.as_ref().is_some_and(|path| !path.exists()) {
             self.warn_unwritten();
@@ -130,6 +110,47 @@ impl Report {
             write_statistics(&mut out, &outcome)?;
         }
         out.flush()
+    }
+
+    fn form(&self, problem: &Problem) -> Option<Form> {
+        if let Some(WantedForm(form)) = self.proof {
+            return form;
+        }
+        let is_for_program = problem.format == Format::Tptp && !std::io::stdout().is_terminal();
+        let usual = if is_for_program {
+            Form::Tstp
+        } else {
+            Form::Text
+        };
+        Some(
+            self.output
+                .as_deref()
+                .and_then(Form::of_path)
+                .unwrap_or(usual),
+        )
+    }
+
+    /// Returns the proof of the first, if a proof is to be shown.
+    fn write_answers(
+        &self,
+        out: &mut dyn Write,
+        run: &Run,
+        problem: &Arc<Problem>,
+        proof: &Proof,
+    ) -> Result<Option<Evidence>> {
+        let wanted = self.answers.unwrap_or(problem.is_question.into());
+        let mut answers = find_answers(problem, proof, &run.prover.limits, run.started);
+        for answer in answers.by_ref().take(wanted) {
+            output::write_answer(out, &answer, &run.name)?;
+            out.flush()?;
+        }
+        for warning in answers.warnings() {
+            complain(format_args!("warning: {warning}"));
+        }
+        let shown = answers
+            .first_proof()
+            .filter(|_| self.form(problem).is_some());
+        Ok(shown.cloned().map(Evidence::Proof))
     }
 
     fn write_evidence(
@@ -164,6 +185,17 @@ impl Report {
         writeln!(out, "% SZS output start {kind} for {name}")?;
         write(out)?;
         writeln!(out, "% SZS output end {kind} for {name}")
+    }
+}
+
+/// What a short search finds to show in place of the evidence.
+fn better_evidence(run: &Run, problem: &Arc<Problem>, evidence: &Evidence) -> Option<Evidence> {
+    match evidence {
+        Evidence::Exhaustion => run
+            .prover
+            .find_model(problem, run.started)
+            .map(Evidence::Model),
+        _ => None,
     }
 }
 

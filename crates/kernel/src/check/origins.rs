@@ -131,6 +131,7 @@ impl Trial {
             datatypes: Vec::new(),
             program: case.is_program.then(Vec::new),
             patterns: Default::default(),
+            is_question: false,
         };
         if !case.is_program {
             problem.datatypes.push(Datatype {

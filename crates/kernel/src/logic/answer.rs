@@ -25,30 +25,32 @@ pub struct Answer {
 /// A query's statement, and values for its variables.
 type Tuple = (usize, Vec<Term>);
 
-/// The named variables of a LOP goal, or those that a conjecture's leading quantifiers say exist.
-fn asked(problem: &Problem, statement: usize) -> Vec<(&str, Term)> {
-    let terms = &problem.terms;
-    let statement = &problem.statements[statement];
-    let mut formula = statement.formula;
-    let mut existential = Vec::new();
-    while terms.head(formula) == Symbol::EXISTS {
-        existential.extend_from_slice(terms.binder(formula).0);
-        formula = terms.binder(formula).1;
-    }
-    let is_asked = |&(name, variable): &(&str, Term)| match statement.role {
-        Role::Conjecture => existential.contains(&variable),
-        Role::NegatedConjecture => {
-            name != "_"
-                && (problem.format == Format::Lop || terms.as_clause(statement.formula).is_some())
+impl Problem {
+    /// The named variables of a LOP goal, or those that a conjecture's leading quantifiers say exist.
+    pub fn asked(&self, statement: usize) -> Vec<(&str, Term)> {
+        let terms = &self.terms;
+        let statement = &self.statements[statement];
+        let mut formula = statement.formula;
+        let mut existential = Vec::new();
+        while terms.head(formula) == Symbol::EXISTS {
+            existential.extend_from_slice(terms.binder(formula).0);
+            formula = terms.binder(formula).1;
         }
-        _ => false,
-    };
-    statement
-        .variables
-        .split_terminator(',')
-        .zip((0..).map(Term::variable))
-        .filter(is_asked)
-        .collect()
+        let is_asked = |&(name, variable): &(&str, Term)| match statement.role {
+            Role::Conjecture => existential.contains(&variable),
+            Role::NegatedConjecture => {
+                name != "_"
+                    && (self.format == Format::Lop || terms.as_clause(statement.formula).is_some())
+            }
+            _ => false,
+        };
+        statement
+            .variables
+            .split_terminator(',')
+            .zip((0..).map(Term::variable))
+            .filter(is_asked)
+            .collect()
+    }
 }
 
 impl Answer {
@@ -58,7 +60,8 @@ impl Answer {
         let mut terms = derivation.terms.clone();
         let mut alternatives = Vec::new();
         for (query, values) in final_tuples(problem, derivation, &mut terms)? {
-            let names = asked(problem, query)
+            let names = problem
+                .asked(query)
                 .into_iter()
                 .map(|(name, _)| name.into());
             alternatives.push(Vec::from_iter(names.zip(values)));
@@ -153,7 +156,7 @@ fn final_tuples(
         };
         match &step.rule {
             Rule::Input(statement) => {
-                let asked = asked(problem, *statement);
+                let asked = problem.asked(*statement);
                 if !asked.is_empty() {
                     own.push((
                         *statement,

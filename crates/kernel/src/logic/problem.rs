@@ -66,6 +66,8 @@ pub struct Problem {
     pub patterns: HashMap<Term, Vec<Box<[Term]>>>,
     /// By statement, if the problem is a LOP program.
     pub program: Option<Vec<ProgramClause>>,
+    /// Whether the input asks for an [`Answer`](super::Answer), by a LOP query or a TPTP question.
+    pub is_question: bool,
 }
 
 impl Problem {

@@ -172,6 +172,7 @@ impl<'a> GoalProver<'a> {
             datatypes: Vec::new(),
             patterns: Default::default(),
             program: None,
+            is_question: false,
         };
         (problem, justifications)
     }

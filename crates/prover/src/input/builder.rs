@@ -35,6 +35,7 @@ impl Builder {
             datatypes: Vec::new(),
             patterns: HashMap::new(),
             program: None,
+            is_question: false,
         };
         Self {
             problem,

@@ -77,6 +77,7 @@ pub(super) fn read(source: &Source, builder: &mut Builder) -> Result<(), Spanned
             _ = builder.symbol(&signature[function].name, 0, Sort::INDIVIDUAL, Origin::Word)
         });
     }
+    builder.problem.is_question = clauses.iter().any(|clause| clause.form == Form::Query);
     builder.problem.program = is_program.then_some(program);
     Ok(())
 }

@@ -28,6 +28,7 @@ use mep_kernel::check::{CheckedInterpretation, CheckedModel, Proof};
 use mep_kernel::logic::Problem;
 use picture::Picture;
 use std::io::{Error, Result, Write};
+use std::path::Path;
 
 /// Shared subterms can make a short proof astronomically long in print.
 const MAX_SYMBOLS: u64 = 200_000_000;
@@ -46,6 +47,21 @@ pub enum Form {
     Dot,
     /// A picture
     Svg,
+}
+
+impl Form {
+    /// The form that a file's extension names.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "txt" => Self::Text,
+            "tstp" | "tptp" | "p" | "s" => Self::Tstp,
+            "json" => Self::Json,
+            "tex" => Self::Latex,
+            "dot" | "gv" => Self::Dot,
+            "svg" => Self::Svg,
+            _ => return None,
+        })
+    }
 }
 
 /// TSTP and JSON do not use the `notation`.

@@ -8,6 +8,7 @@ mod known_answers;
 mod outcome;
 mod program;
 mod prover;
+mod restriction;
 mod schedule;
 mod strategy;
 
@@ -19,5 +20,5 @@ pub use mep_base::race::{Share, Threads, WORK_PER_SECOND};
 pub use outcome::{Outcome, Status};
 pub use prover::Prover;
 pub(crate) use prover::Watch;
-pub use schedule::{ProblemClass, named_strategies};
+pub use schedule::{ProblemClass, named_strategies, stable_strategies};
 pub use strategy::{EngineKind, Strategy, StrategyError};

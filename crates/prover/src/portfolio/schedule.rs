@@ -43,10 +43,12 @@ const VARIED_OPTIONS: usize = 4;
 /// Each strategy's name and text.
 pub fn named_strategies() -> impl Iterator<Item = (&'static str, &'static str)> {
     let definitions = |table: &'static str| table.lines().map_while(|line| line.split_once(" = "));
-    COMPLETE
-        .into_iter()
-        .chain([SAT, CHAINS])
-        .chain(TABLES.into_iter().flat_map(definitions))
+    stable_strategies().chain(TABLES.into_iter().flat_map(definitions))
+}
+
+/// Those of the [`named_strategies`] that tuning the schedule does not rename.
+pub fn stable_strategies() -> impl Iterator<Item = (&'static str, &'static str)> {
+    COMPLETE.into_iter().chain([SAT, CHAINS])
 }
 
 /// What a schedule depends on. Names and comments play no part.

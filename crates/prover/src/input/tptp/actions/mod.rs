@@ -148,6 +148,7 @@ impl<'text, 'b> Actions<'text, 'b> {
 
     pub fn head(&mut self, head: Head<'text>) -> Head<'text> {
         self.is_conjecture = matches!(head.role.1, "conjecture" | "question");
+        self.builder.problem.is_question |= head.role.1 == "question";
         head
     }
 
