@@ -59,6 +59,9 @@ impl Outcome {
                 let mut found = find_answers(&problem, proof, &prover.limits, started);
                 answers.extend(found.by_ref().take(most_answers));
                 warnings.extend_from_slice(found.warnings());
+                if let Some(proof) = found.first_proof().cloned() {
+                    outcome.evidence = Some(Evidence::Proof(proof));
+                }
             }
             Some(Evidence::Exhaustion) => {
                 if let Some(model) = prover.find_model(&problem, started) {
@@ -118,8 +121,12 @@ impl Outcome {
         let notation = notation.map_err(|why| PyValueError::new_err(format!("notation, {why}")))?;
         let problem = self.problem.clone();
         let outcome = self.outcome.clone();
-        interruptible(py, move || write(&problem, &outcome, form, &notation))?
-            .map_err(|why| PyValueError::new_err(why.to_string()))
+        // Another proof might give another answer.
+        let shortens = Form::is_argument(form) && self.answers.is_empty();
+        interruptible(py, move || {
+            write(&problem, &outcome, form, &notation, shortens)
+        })?
+        .map_err(|why| PyValueError::new_err(why.to_string()))
     }
 
     fn model<'py>(&self, py: Python<'py>) -> PyResult<ModelRows<'py>> {
@@ -141,10 +148,21 @@ fn write(
     outcome: &mep::Outcome,
     form: Form,
     notation: &Notation,
+    shortens: bool,
 ) -> std::io::Result<String> {
     let out = &mut Vec::new();
     match &outcome.evidence {
-        Some(Evidence::Proof(proof)) => output::write_proof(out, problem, proof, form, notation)?,
+        Some(Evidence::Proof(proof)) => {
+            let shorter =
+                shortens.then(|| Prover::default().shorten(problem, proof, Instant::now()));
+            output::write_proof(
+                out,
+                problem,
+                shorter.flatten().as_ref().unwrap_or(proof),
+                form,
+                notation,
+            )?
+        }
         Some(Evidence::Model(model)) => output::write_model(out, problem, model, form)?,
         Some(Evidence::Interpretation(it)) => output::write_interpretation(out, problem, it, form)?,
         Some(Evidence::Exhaustion) | None => (),

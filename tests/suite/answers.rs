@@ -71,6 +71,7 @@ fn the_form_follows_the_extension_unless_it_is_named() {
         ("a.txt", &[][..], "Claim"),
         ("a.tex", &[], r"\documentclass"),
         ("a.JSON", &[], "{"),
+        ("a.html", &[], "<!DOCTYPE html>"),
         ("a.dot", &[], "digraph"),
         ("a.svg", &[], "<?xml"),
         ("a.out", &[], "fof("),

@@ -135,10 +135,7 @@ fn one_command_proves_the_whole_development() {
         ),
         (0, 4, "")
     );
-    assert_eq!(
-        run.out.matches("Suppose that the claim is false").count(),
-        1
-    );
+    assert_eq!(run.out.matches("So the claim holds").count(), 1);
     assert!(
         run.out.contains("\\subsection*{Lemma step}")
             && run.out.contains("\\subsection*{Step case")

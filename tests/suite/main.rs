@@ -1,6 +1,7 @@
 //! End-to-end tests of the binary and the library, in one executable so that they link once.
 
 mod answers;
+mod arguments;
 mod bench;
 mod buffer;
 mod builder;

@@ -150,7 +150,7 @@ fn text_is_an_argument_in_the_input_s_names() {
     .out;
     assert!(
         output.contains("no_barber  ~ ? [B] : ! [X] :")
-            && output.contains("sk1 is a value for B in")
+            && output.contains("Let b be a value of B such that")
             && !output.contains("clausify"),
         "{output}"
     );
@@ -181,6 +181,7 @@ fn odd_names_stay_text_in_latex_and_pictures() {
         form("latex").contains(r"50\% {\ttfamily\char60}b{\ttfamily\char62}\_{\ttfamily\char92}")
             && form("latex").contains(r"\char36}p\&é{[}U+4E2D{]}")
     );
+    assert!(form("html").contains(">50% &lt;b&gt;_\\</a>") && !form("html").contains("% <b>"));
     assert!(form("svg").contains("50% &lt;b&gt;_\\") && form("svg").contains("$p&amp;é中"));
     assert!(form("dot").contains(r#"50% <b>_\\\n'$p&amp;é中'(\"]}\")"#));
 }
@@ -225,32 +226,18 @@ fn notation_is_used_and_a_tableau_shows_its_reductions() {
 }
 
 #[test]
-fn pictures_negate_the_conjecture() {
-    let text = "fof(a, axiom, p & q). fof(g, conjecture, p | r).";
+fn a_picture_shades_what_is_supposed_and_leads_from_it_to_the_claim() {
+    let text = "fof(a, axiom, p => q). fof(g, conjecture, p => (q | r)).";
     let picture = |form| mep(&["prove", "--strategy=superposition", form], text).out;
     let dot = picture("--proof=dot");
-    assert!(
-        dot.contains(r#""suppose that g is false\n~ (p | r)""#),
-        "{dot}"
-    );
-    assert_eq!(dot.matches("p | r").count(), 1);
-    assert!(picture("--proof=svg").contains(">~ (p | r)<"));
-}
-
-#[test]
-fn a_picture_derives_a_lemma_from_the_refutation_of_its_negation() {
-    let path = "problems/list_reverse.p";
-    let dot = mep(&["prove", "--threads=1", "--proof=dot", path], "").out;
-    let node = |label: &str| {
-        let line = dot.lines().find(|line| line.contains(label));
-        line.expect(&dot).split_whitespace().next().unwrap()
-    };
-    let supposition = node(r"suppose that 1 is false\n~ (reverse(reverse(nil)) = nil)");
-    let lemma = node("\"1. reverse(reverse(nil)) = nil\"");
-    let contradiction = node("Contradiction");
-    assert!(dot.contains(&format!("{supposition} -> ")), "{dot}");
-    assert!(
-        dot.contains(&format!("{contradiction} -> {lemma};")),
-        "{dot}"
-    );
+    for part in [
+        r#"n0 [label="a\np => q", style=filled"#,
+        r#"n1 [label="1. Assume p", style=filled"#,
+        r#"n2 [label="2. q"];"#,
+        r#"n3 [label="3. q | r"];"#,
+        "n0 -> n2;\n  n1 -> n2;\n  n2 -> n3;\n}",
+    ] {
+        assert!(dot.contains(part), "{part}\n{dot}");
+    }
+    assert!(picture("--proof=svg").contains(">1. Assume p<"));
 }

@@ -178,7 +178,16 @@ fn compiled_programs_do_what_the_tableau_does() {
 #[test]
 fn what_a_program_writes_follows_the_status() {
     assert_eq!(
-        mep(&["prove", "--proof=none", "problems/queens.lop"], "").out,
+        mep(
+            &[
+                "prove",
+                "--proof=none",
+                "--answers=0",
+                "problems/queens.lop"
+            ],
+            ""
+        )
+        .out,
         "% SZS status Unsatisfiable for queens\n[4,2,7,3,6,8,5,1]\n"
     );
 }

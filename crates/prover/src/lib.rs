@@ -11,4 +11,5 @@ pub mod prepare;
 mod prove;
 pub mod saved;
 pub mod session;
+mod shorten;
 pub mod terms;

@@ -99,7 +99,7 @@ impl Report {
         }
         if let (Some(form), Some(evidence)) = (self.form(problem), &outcome.evidence) {
             out.flush()?;
-            let better = answered.or_else(|| better_evidence(run, problem, evidence));
+            let better = answered.or_else(|| better_evidence(run, problem, evidence, form));
             let evidence = better.as_ref().unwrap_or(evidence);
             self.write_evidence(&mut out, &run.name, problem, evidence, form)?;
         }
@@ -189,12 +189,21 @@ impl Report {
 }
 
 /// What a short search finds to show in place of the evidence.
-fn better_evidence(run: &Run, problem: &Arc<Problem>, evidence: &Evidence) -> Option<Evidence> {
+fn better_evidence(
+    run: &Run,
+    problem: &Arc<Problem>,
+    evidence: &Evidence,
+    form: Form,
+) -> Option<Evidence> {
     match evidence {
         Evidence::Exhaustion => run
             .prover
             .find_model(problem, run.started)
             .map(Evidence::Model),
+        Evidence::Proof(proof) if form.is_argument() => run
+            .prover
+            .shorten(problem, proof, run.started)
+            .map(Evidence::Proof),
         _ => None,
     }
 }

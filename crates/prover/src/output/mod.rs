@@ -4,16 +4,18 @@ mod answers;
 mod argument;
 mod chain;
 mod clauses;
+mod congruence;
+mod document;
 mod formula;
 mod huge;
 mod interpretation;
 mod model;
 mod names;
-mod new_names;
 mod notation;
+mod origins;
+mod outline;
 mod picture;
 mod prose;
-mod sum;
 mod tptp_interpretation;
 mod tstp;
 
@@ -23,9 +25,11 @@ pub use interpretation::{write_definitions, written_values};
 pub use notation::{Notation, NotationError};
 
 use crate::saved;
+use argument::Argument;
+use document::{html, latex, text};
 use formula::{Printer, Style};
 use mep_kernel::check::{CheckedInterpretation, CheckedModel, Proof};
-use mep_kernel::logic::Problem;
+use mep_kernel::logic::{Derivation, Problem};
 use picture::Picture;
 use std::io::{Error, Result, Write};
 use std::path::Path;
@@ -43,6 +47,8 @@ pub enum Form {
     Json,
     /// The argument as a LaTeX document
     Latex,
+    /// The argument as a web page, whose parts fold
+    Html,
     /// A graph for Graphviz
     Dot,
     /// A picture
@@ -50,6 +56,11 @@ pub enum Form {
 }
 
 impl Form {
+    /// Whether a proof in this form is always an argument for people to read.
+    pub fn is_argument(self) -> bool {
+        matches!(self, Self::Text | Self::Latex | Self::Html)
+    }
+
     /// The form that a file's extension names.
     pub fn of_path(path: &Path) -> Option<Self> {
         Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
@@ -57,6 +68,7 @@ impl Form {
             "tstp" | "tptp" | "p" | "s" => Self::Tstp,
             "json" => Self::Json,
             "tex" => Self::Latex,
+            "html" | "htm" => Self::Html,
             "dot" | "gv" => Self::Dot,
             "svg" => Self::Svg,
             _ => return None,
@@ -90,11 +102,19 @@ pub fn write_proof(
             huge::refuse_huge(&derivation.terms, formulas)?;
             return tstp::write(out, problem, derivation);
         }
+        Form::Dot | Form::Svg if has_drawable_tableau(derivation) => {
+            let printer = Printer {
+                terms: &derivation.terms,
+                names: &names::Names::of(derivation, &derivation.signature).with_notation(notation),
+                style: Style::Text,
+            };
+            return Picture::of_tableau(printer, &derivation.tableau).write(out, form);
+        }
         _ => (),
     }
-    let argument = argument::Argument::new(problem, derivation);
+    let argument = Argument::new(problem, derivation);
     huge::refuse_huge(&argument.terms, argument.shown_terms())?;
-    let names = names::Names::of(derivation, &argument.signature).with_notation(notation);
+    let names = argument.names().with_notation(notation);
     let printer = Printer {
         terms: &argument.terms,
         names: &names,
@@ -104,27 +124,25 @@ pub fn write_proof(
             Style::Text
         },
     };
-    let prose = prose::Prose {
-        argument: &argument,
-        printer,
-    };
-    let picture = || {
-        // Only the argument has names for large terms.
-        let mut literals = derivation.tableau.iter().map(|branch| branch.literal);
-        if derivation.tableau.is_empty()
-            || literals.any(|literal| huge::is_huge(&derivation.terms, literal))
-        {
-            Picture::of_argument(&prose)
-        } else {
-            Picture::of_tableau(printer, &derivation.tableau)
-        }
-    };
+    let prose = prose::Prose::new(&argument, printer);
     match form {
-        Form::Latex => prose.write_latex(out),
-        Form::Dot => picture().write_dot(out),
-        Form::Svg => picture().write_svg(out),
-        _ => prose.write_text(out),
+        Form::Latex => latex::write(out, &prose.document()),
+        Form::Html => html::write(out, &prose.document()),
+        Form::Dot | Form::Svg => Picture::of_argument(&prose).write(out, form),
+        _ => text::write(out, &prose.document()),
     }
+}
+
+/// Only an argument has names for large terms.
+fn has_drawable_tableau(derivation: &Derivation) -> bool {
+    let mut literals = derivation.tableau.iter().map(|branch| branch.literal);
+    !derivation.tableau.is_empty()
+        && !literals.any(|literal| huge::is_huge(&derivation.terms, literal))
+}
+
+/// How much a reader of the proof's argument has to check.
+pub(crate) fn reading_effort(problem: &Problem, proof: &Proof) -> u64 {
+    Argument::new(problem, proof.derivation()).effort()
 }
 
 /// LaTeX and the pictures show the tables that `text` does.
@@ -170,9 +188,9 @@ fn write_verbatim(
     write_text(&mut text)?;
     let text = String::from_utf8_lossy(&text);
     match form {
-        Form::Dot => Picture::of_text(&text).write_dot(out),
-        Form::Svg => Picture::of_text(&text).write_svg(out),
-        Form::Latex => prose::write_document(out, |out| {
+        Form::Dot | Form::Svg => Picture::of_text(&text).write(out, form),
+        Form::Html => html::write_verbatim(out, "Model", &text),
+        Form::Latex => latex::write_document(out, |out| {
             writeln!(out, "\\subsection*{{Model}}\\ttfamily\\parindent=0pt")?;
             for line in text.lines() {
                 let line = notation::escape(line).replace(' ', "~");

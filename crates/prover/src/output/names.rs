@@ -184,6 +184,10 @@ impl<'a> Names<'a> {
         Self::new(signature, |symbol| used.get(symbol.index()) != Some(&false))
     }
 
+    pub fn rename(&mut self, symbol: Symbol, name: String) {
+        self.made_up.insert(symbol, name);
+    }
+
     pub fn plain(&self, symbol: Symbol) -> &str {
         self.made_up
             .get(&symbol)

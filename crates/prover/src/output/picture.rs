@@ -1,8 +1,10 @@
 //! A proof as a graph: its tableau if it has one, and otherwise its argument.
 
-use super::argument::{Argument, Citation, Line, Move};
+use super::Form;
+use super::argument::{Argument, Move, Source};
+use super::document::{Entry, without_details};
 use super::formula::Printer;
-use super::prose::{Entry, Prose};
+use super::prose::Prose;
 use layout::backends::svg::SVGWriter;
 use layout::core::base::Orientation::TopToBottom;
 use layout::core::color::Color;
@@ -10,7 +12,7 @@ use layout::core::geometry::Point;
 use layout::core::style::{LineStyleKind, StyleAttr};
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
-use mep_kernel::logic::{Branch, Role};
+use mep_kernel::logic::Branch;
 use std::io::{Error, Result, Write};
 
 const LINE_LENGTH: usize = 40;
@@ -30,30 +32,6 @@ pub(super) struct Picture {
     nodes: Vec<Node>,
     /// From, to, and whether it is dashed.
     edges: Vec<(usize, usize, bool)>,
-}
-
-fn supposition(label: &str, claim: &str) -> String {
-    format!("suppose that {label} is false\n~ ({claim})")
-}
-
-/// The numbers of the lines, each with whether it stands for the line's supposition.
-/// A claim comes twice: supposed false at its own place, and proved after its refutation.
-fn drawing_order(lines: &[Line]) -> Vec<(usize, bool)> {
-    let mut order = Vec::new();
-    let mut claims_after = vec![Vec::new(); lines.len()];
-    for (number, line) in lines.iter().enumerate() {
-        let is_claim = line.kind == Move::Claim;
-        order.push((number, is_claim));
-        if is_claim {
-            let last = match line.refutation {
-                Some(Citation::Line(refutation)) => refutation.max(number),
-                _ => number,
-            };
-            claims_after[last].push(number);
-        }
-        order.extend(claims_after[number].iter().map(|&claim| (claim, false)));
-    }
-    order
 }
 
 impl Picture {
@@ -100,61 +78,52 @@ impl Picture {
         picture
     }
 
-    /// Each box follows from those that point to it. So what is supposed false is drawn negated, and a lemma comes after its refutation.
+    /// Each box follows from those that point to it. What is assumed or supposed is shaded.
     pub fn of_argument(prose: &Prose) -> Self {
-        let Argument { given, lines, .. } = prose.argument;
+        let Argument {
+            given,
+            goal,
+            lines,
+            sections,
+            ..
+        } = prose.argument;
         let mut picture = Self::default();
-        for &(statement, formula) in given {
-            let Entry { label, text, .. } = prose.statement((statement, formula));
-            if statement.role == Role::Conjecture {
-                picture.add(&supposition(&label, &text), true);
-            } else {
-                picture.add(&format!("{label}\n{text}"), true);
-            }
+        let assumptions = Vec::from_iter((0..given.len()).filter(|&it| Some(it) != *goal));
+        for &assumption in &assumptions {
+            let Entry { label, text, .. } = prose.statement(assumption);
+            picture.add(&format!("{label}\n{text}"), true);
         }
         // Long edges tangle a large picture and make its layout slow, so there the boxes name their sources.
         let is_large = lines.len() > MAX_FULLY_LINKED;
-        let mut rows = vec![0; given.len()];
-        // By line, the box of what it shows.
-        let mut boxes = vec![0; lines.len()];
-        let mut supposed = None;
-        for (number, is_supposition) in drawing_order(lines) {
+        let mut rows = vec![0; assumptions.len()];
+        for (section, number) in sections
+            .iter()
+            .flat_map(|it| it.lines.clone().map(move |line| (it, line)))
+        {
             let line = &lines[number];
             let Entry {
                 label,
                 text,
-                mut reason,
+                reason,
                 ..
-            } = prose.line(number, line);
-            let this = rows.len();
-            if is_supposition {
-                picture.add(&supposition(&(number + 1).to_string(), &text), true);
-                supposed = Some(this);
-                rows.push(0);
-                continue;
-            }
-            if line.kind == Move::Claim {
-                reason = "since its negation is contradictory".into();
-            } else if line.sum.is_some() {
-                reason = "by arithmetic".into();
-            }
+            } = prose.line(number, section);
             // No arrow says where these come from.
-            let is_by_theory = line.sum.is_some() || matches!(line.kind, Move::Axiom(_));
-            let reason = if is_large || is_by_theory {
-                &reason
-            } else {
-                ""
+            let reason = match line.kind {
+                _ if line.sum.is_some() && !is_large => "by arithmetic".into(),
+                Move::Axiom(_) => without_details(&reason),
+                _ if is_large => without_details(&reason),
+                _ => String::new(),
             };
-            picture.add(&format!("{label} {text}\n{reason}"), false);
-            let citations = line.citations.iter().chain(&line.refutation);
-            let sources: Vec<usize> = citations
-                .filter_map(|citation| match *citation {
-                    Citation::Given(source) => Some(source),
-                    Citation::Line(source) => Some(boxes[source]),
-                    Citation::Supposition => supposed,
-                    _ => None,
-                })
-                .collect();
+            picture.add(&format!("{label} {text}\n{reason}"), line.is_supposed());
+            let mut sources =
+                Vec::from_iter(line.citations.iter().filter_map(
+                    |citation| match citation.source {
+                        Source::Given(source) => assumptions.binary_search(&source).ok(),
+                        Source::Line(source) => Some(assumptions.len() + source),
+                        _ => None,
+                    },
+                ));
+            sources.dedup();
             let row = sources
                 .iter()
                 .map(|&source| rows[source] + 1)
@@ -162,10 +131,9 @@ impl Picture {
                 .unwrap_or(0);
             for source in sources {
                 if !is_large || rows[source] + 1 == row {
-                    picture.edges.push((source, this, false));
+                    picture.edges.push((source, rows.len(), false));
                 }
             }
-            boxes[number] = this;
             rows.push(row);
         }
         picture
@@ -185,7 +153,15 @@ impl Picture {
         }
     }
 
-    pub fn write_dot(&self, out: &mut dyn Write) -> Result<()> {
+    /// As SVG if that is the form, and otherwise for Graphviz.
+    pub fn write(&self, out: &mut dyn Write, form: Form) -> Result<()> {
+        match form {
+            Form::Svg => self.write_svg(out),
+            _ => self.write_dot(out),
+        }
+    }
+
+    fn write_dot(&self, out: &mut dyn Write) -> Result<()> {
         writeln!(
             out,
             "digraph proof {{\n  node [shape=box, fontname=monospace];"
@@ -226,7 +202,7 @@ impl Picture {
         writeln!(out, "}}")
     }
 
-    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
+    fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
         const FONT: f64 = 13.0;
         if self.nodes.len() > MAX_DRAWN {
             return Err(Error::other(format!(

@@ -1,28 +1,14 @@
-//! An argument in words. The same sentences serve plain text and LaTeX.
+//! An argument in words. The same sentences serve plain text, LaTeX, HTML and pictures.
 
-use super::argument::{Argument, Citation, Line, Meaning, Move, Purpose};
+use super::argument::{
+    Argument, Citation, Line, Meaning, Move, NewName, Purpose, Section, Source, Sum, Variables,
+};
+use super::document::{Document, Entry, Part, Row, Span, Target};
 use super::formula::{Printer, Style};
 use super::notation::escape;
-use super::sum::Sum;
+use hashbrown::HashMap;
 use mep_kernel::check::Relation;
-use mep_kernel::logic::{Axiom, Role, Statement, Term};
-use std::io::{Result, Write};
-
-/// One entry of a list.
-pub(super) struct Entry {
-    pub label: String,
-    pub text: String,
-    pub reason: String,
-    pub chain: Vec<Link>,
-}
-
-/// A term of a chain of equations, or a comparison of a sum.
-pub(super) struct Link {
-    /// What joins it to the one before.
-    sign: &'static str,
-    text: String,
-    reason: String,
-}
+use mep_kernel::logic::{Axiom, Format, Literal, Role, Term};
 
 fn axiom_reason(axiom: Axiom) -> &'static str {
     match axiom {
@@ -40,10 +26,45 @@ fn axiom_reason(axiom: Axiom) -> &'static str {
 
 pub(super) struct Prose<'a> {
     pub argument: &'a Argument<'a>,
-    pub printer: Printer<'a>,
+    printer: Printer<'a>,
+    /// What each given statement is cited by.
+    labels: Vec<String>,
 }
 
-impl Prose<'_> {
+fn line_number(line: usize) -> Span {
+    Span::Reference(Target::Line(line), (line + 1).to_string())
+}
+
+/// A name that is repeated, or that could be taken for a line's number, is told apart.
+fn labels(argument: &Argument) -> Vec<String> {
+    let mut counts = HashMap::<&str, usize>::new();
+    let mut labels = Vec::new();
+    for (statement, _) in &argument.given {
+        let name = &*statement.name;
+        let count = counts.entry(name).or_default();
+        *count += 1;
+        let kind = if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            "formula "
+        } else {
+            ""
+        };
+        labels.push(match count {
+            1 => format!("{kind}{name}"),
+            _ => format!("{kind}{name} ({count})"),
+        });
+    }
+    labels
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(argument: &'a Argument<'a>, printer: Printer<'a>) -> Self {
+        Self {
+            argument,
+            printer,
+            labels: labels(argument),
+        }
+    }
+
     fn words(&self, text: &str) -> String {
         if matches!(self.printer.style, Style::Latex) {
             escape(text)
@@ -52,107 +73,240 @@ impl Prose<'_> {
         }
     }
 
-    fn math(&self, term: Term, source: Option<&Statement>) -> String {
-        let shown = self
-            .printer
-            .show_with(term, source.map_or("", |statement| &statement.variables));
-        if matches!(self.printer.style, Style::Latex) {
-            format!("${shown}$")
-        } else {
-            shown.to_string()
-        }
+    fn math(&self, term: Term, variables: Variables) -> String {
+        let dollar = self.printer.either("", "$");
+        format!(
+            "{dollar}{}{dollar}",
+            self.printer.show_with(term, variables)
+        )
     }
 
-    fn cite(&self, citations: &[Citation]) -> String {
-        let cite = |citation: &Citation| match *citation {
-            Citation::Given(given) if self.argument.given[given].0.role == Role::Conjecture => {
-                "the supposition".into()
-            }
-            Citation::Given(given) => self.words(&self.argument.given[given].0.name),
-            Citation::Definition(symbol) => format!(
-                "the meaning of {}",
-                self.words(self.printer.names.plain(symbol))
-            ),
-            Citation::Line(line) => (line + 1).to_string(),
-            Citation::Supposition => "the supposition".into(),
-            Citation::Equality => "logic".into(),
-            Citation::Evaluation => "evaluation".into(),
-            Citation::Arithmetic => "arithmetic".into(),
-            Citation::Rounding => "rounded, in integers".into(),
-        };
-        Vec::from_iter(citations.iter().map(cite)).join(", ")
+    fn list(&self, terms: impl Iterator<Item = Term>, variables: Variables) -> String {
+        Vec::from_iter(terms.map(|term| self.math(term, variables))).join(", ")
     }
 
-    pub fn statement(&self, (statement, formula): (&Statement, Term)) -> Entry {
-        Entry {
-            label: self.words(&statement.name),
-            text: self.math(formula, Some(statement)),
-            reason: String::new(),
-            chain: Vec::new(),
-        }
-    }
-
-    pub fn line(&self, number: usize, line: &Line) -> Entry {
-        let cases =
-            Vec::from_iter(line.cases.iter().map(|&case| self.math(case, None))).join(" and ");
-        let claim = line.claim.map(|claim| {
-            format!(
-                "{}{}",
-                if line.kind == Move::Split {
-                    "There are cases: "
-                } else {
-                    ""
-                },
-                self.math(claim, None)
-            )
-        });
-        let text = match (claim, cases.is_empty()) {
-            (Some(claim), true) => claim,
-            (Some(claim), false) => format!("In case {cases}: {claim}"),
-            (None, true) => "Contradiction".into(),
-            (None, false) => format!("Case {cases} is impossible"),
-        };
-        let reason = match line.kind {
-            Move::DistinctObjects => "as distinct objects".into(),
-            Move::Law(law) => format!("as constructors are {}", law.name()),
-            Move::Axiom(axiom) => axiom_reason(axiom).into(),
-            _ if line.sum.is_some() => "by arithmetic, since otherwise".into(),
-            Move::Claim => "to be shown; suppose that it is false".into(),
-            Move::Induction(variable) => {
-                format!(
-                    "by induction on {}, with the cases {}",
-                    self.math(variable, None),
-                    self.cite(&line.citations)
-                )
-            }
-            Move::Inference | Move::Split => format!("by {}", self.cite(&line.citations)),
-        };
-        let link = |(term, citations): &(Term, Vec<Citation>)| Link {
-            sign: if citations.is_empty() { "" } else { "=" },
-            text: self.math(*term, None),
-            reason: self.cite(citations),
-        };
-        let mut chain: Vec<Link> = line.chain.iter().map(link).collect();
-        if let Some(sum) = &line.sum {
-            self.add_up(&mut chain, sum);
-        }
-        Entry {
-            label: format!("{}.", number + 1),
-            text,
-            reason,
-            chain,
-        }
-    }
-
-    fn add_up(&self, comparisons: &mut Vec<Link>, sum: &Sum) {
-        let either = |text, latex| self.printer.either(text, latex);
-        for (place, (link, coefficient)) in
-            comparisons.iter_mut().zip(&sum.coefficients).enumerate()
+    /// None if it changes no variable that has a name.
+    fn substitution(&self, values: &[(Term, Term)], variables: Variables) -> Option<String> {
+        let names = Vec::from_iter(variables.split_terminator(','));
+        let mut pairs = Vec::new();
+        for &(variable, value) in values
+            .iter()
+            .filter(|pair| names.get(pair.0.index()) != Some(&"_"))
         {
-            link.sign = if place == 0 { "" } else { "+" };
-            link.text = format!("({})", link.text);
+            let [variable, value] = [self.math(variable, variables), self.math(value, "")];
+            if variable != value {
+                pairs.push(format!("{variable} := {value}"));
+            }
+        }
+        (!pairs.is_empty()).then(|| pairs.join(", "))
+    }
+
+    fn source(&self, source: Source) -> Span {
+        match source {
+            Source::Given(given) => {
+                Span::Reference(Target::Given(given), self.words(&self.labels[given]))
+            }
+            Source::Definition(symbol) => {
+                let name = self.words(self.printer.names.plain(symbol));
+                Span::Reference(Target::Name(symbol), format!("the meaning of {name}"))
+            }
+            Source::Line(line) => line_number(line),
+            Source::Logic => "logic".into(),
+            Source::Evaluation => "evaluation".into(),
+            Source::Arithmetic => "arithmetic".into(),
+            Source::Otherwise => "if not".into(),
+            Source::Rounding => "rounded, in integers".into(),
+        }
+    }
+
+    /// `span` makes the text of each substitution into what shows it.
+    fn cite<'b>(
+        &self,
+        citations: impl IntoIterator<Item = &'b Citation<'b>>,
+        span: fn(String) -> Span,
+    ) -> Vec<Span> {
+        let mut spans = Vec::new();
+        for citation in citations {
+            if !spans.is_empty() {
+                spans.push(Span::Comma);
+            }
+            spans.push(self.source(citation.source));
+            let values = self.substitution(&citation.values, citation.variables);
+            spans.extend(values.map(|values| span(format!(" [{values}]"))));
+        }
+        spans
+    }
+
+    pub fn statement(&self, given: usize) -> Entry {
+        let (statement, formula) = self.argument.given[given];
+        let clause = self.argument.terms.as_clause(formula);
+        let text = match clause.filter(|clause| !clause.is_empty()) {
+            Some(clause) if self.argument.problem.format == Format::Lop => {
+                self.rule(&clause, statement.role, &statement.variables)
+            }
+            _ => self.math(formula, &statement.variables),
+        };
+        Entry {
+            target: Some(Target::Given(given)),
+            label: self.words(&self.labels[given]),
+            text,
+            ..Entry::default()
+        }
+    }
+
+    /// A clause as LOP writes it. The literals of its head come first.
+    fn rule(&self, clause: &[Literal], role: Role, variables: Variables) -> String {
+        let terms = &self.argument.terms;
+        let either = |text, latex| self.printer.either(text, latex);
+        let in_head = |&(place, literal): &(usize, &Literal)| {
+            role != Role::NegatedConjecture
+                && literal.positive
+                && (place == 0 || terms.sides(literal.atom).is_none())
+        };
+        let (head, tail) = clause.split_at(clause.iter().enumerate().take_while(in_head).count());
+        let goal = |literal: &Literal| match terms.sides(literal.atom) {
+            _ if !literal.positive => self.math(literal.atom, variables),
+            Some(sides) => sides
+                .map(|side| self.math(side, variables))
+                .join(either(" != ", r" $\neq$ ")),
+            None => format!(
+                "{}{}",
+                either("~ ", r"$\neg$"),
+                self.math(literal.atom, variables)
+            ),
+        };
+        let head = Vec::from_iter(
+            head.iter()
+                .map(|literal| self.math(literal.atom, variables)),
+        )
+        .join(" ; ");
+        let tail = Vec::from_iter(tail.iter().map(goal)).join(", ");
+        let is_query = role == Role::NegatedConjecture && self.argument.problem.is_question;
+        let arrow = if is_query {
+            "?-"
+        } else {
+            either("<-", r"$\leftarrow$")
+        };
+        match (head.is_empty(), tail.is_empty()) {
+            (_, true) => head,
+            (true, _) => format!("{arrow} {tail}"),
+            _ => format!("{head} {arrow} {tail}"),
+        }
+    }
+
+    pub fn line(&self, number: usize, section: &Section) -> Entry {
+        let line = &self.argument.lines[number];
+        let claim = line.claim.map_or("Contradiction".into(), |claim| {
+            self.math(claim, line.variables)
+        });
+        Entry {
+            target: Some(Target::Line(number)),
+            label: format!("{}.", number + 1),
+            depth: line.depth,
+            text: match line.kind {
+                Move::Assumption => format!("Assume {claim}"),
+                Move::Denial | Move::Supposition => format!("Suppose {claim}"),
+                _ => claim,
+            },
+            reason: self.reason(number, line, section),
+            rows: self.rows(line),
+        }
+    }
+
+    fn reason(&self, number: usize, line: &Line, section: &Section) -> Vec<Span> {
+        let range = |first: usize| match number.saturating_sub(first) {
+            0 => self.inference_reason(line),
+            1 => vec!["by ".into(), line_number(first)],
+            _ => vec![
+                "by ".into(),
+                line_number(first),
+                " to ".into(),
+                line_number(number - 1),
+            ],
+        };
+        match line.kind {
+            Move::Assumption | Move::Supposition => Vec::new(),
+            Move::Denial => vec!["for a contradiction".into()],
+            Move::Discharge => range(line.cited_lines().next().unwrap_or(number)),
+            Move::Summary => range(section.lines.start),
+            Move::DistinctObjects => vec!["as distinct objects".into()],
+            Move::Law(law) => vec![Span::Words(format!("as constructors are {}", law.name()))],
+            Move::Axiom(axiom) => vec![axiom_reason(axiom).into()],
+            Move::Induction(variable) => {
+                let words = format!(
+                    "by induction on {}, with the cases ",
+                    self.math(variable, "")
+                );
+                [
+                    vec![Span::Words(words)],
+                    self.cite(&line.citations, Span::Words),
+                ]
+                .concat()
+            }
+            Move::Inference => self.inference_reason(line),
+        }
+    }
+
+    /// A chain shows the instances of its equations, so they are only named.
+    fn inference_reason(&self, line: &Line) -> Vec<Span> {
+        let mut citations = line.citations.clone();
+        for citation in &mut citations {
+            if line.sum.is_none()
+                && line
+                    .chain
+                    .iter()
+                    .any(|link| link.citations.contains(citation))
+            {
+                citation.values.clear();
+            }
+        }
+        citations.dedup();
+        if line.sum.is_some() {
+            citations.push(Source::Arithmetic.into());
+            citations.dedup();
+        } else if citations.is_empty() {
+            citations.push(Source::Logic.into());
+        }
+        let mut reason = [vec!["by ".into()], self.cite(&citations, Span::Words)].concat();
+        let examples = self.substitution(&line.examples, line.variables);
+        reason.extend(examples.map(|examples| Span::Words(format!(", with {examples}"))));
+        if line.sum.is_some() && line.claim.is_some() {
+            reason.push(", since otherwise".into());
+        }
+        reason
+    }
+
+    fn rows(&self, line: &Line) -> Vec<Row> {
+        let terms = &self.argument.terms;
+        let is_formula = |term: Term| {
+            !term.is_variable() && !self.argument.signature[terms.head(term)].is_function()
+        };
+        let mut rows = Vec::new();
+        for link in &line.chain {
+            let sign = match &line.sum {
+                _ if rows.is_empty() => "",
+                Some(_) => "+",
+                None if is_formula(link.term) => self.printer.either("<=>", r"\leftrightarrow"),
+                None => "=",
+            };
+            rows.push(Row {
+                sign,
+                text: self.math(link.term, ""),
+                reason: self.cite(&link.citations, Span::Detail),
+            });
+        }
+        if let Some(sum) = &line.sum {
+            self.add_up(&mut rows, sum);
+        }
+        rows
+    }
+
+    fn add_up(&self, comparisons: &mut Vec<Row>, sum: &Sum) {
+        let either = |text, latex| self.printer.either(text, latex);
+        for (row, coefficient) in comparisons.iter_mut().zip(&sum.coefficients) {
+            row.text = format!("({})", row.text);
             if !coefficient.is_one() {
-                link.text = format!("{coefficient} {} {}", either("*", r"$\cdot$"), link.text);
+                row.text = format!("{coefficient} {} {}", either("*", r"$\cdot$"), row.text);
             }
         }
         let relation = match sum.relation {
@@ -162,230 +316,170 @@ impl Prose<'_> {
             Relation::Above => "<",
         };
         let dollar = either("", "$");
-        comparisons.push(Link {
+        let text = format!("would give {dollar}0 {relation} {}{dollar}", sum.total);
+        comparisons.push(Row {
             sign: "",
-            text: format!("would give {dollar}0 {relation} {}{dollar}", sum.total),
-            reason: String::new(),
+            text,
+            reason: Vec::new(),
         });
     }
 
-    /// None unless the line begins a part of the argument.
-    fn heading(&self, line: &Line) -> Option<String> {
-        Some(match (line.purpose, line.kind) {
-            (
-                Some(Purpose::Case {
-                    induction,
-                    variable,
-                    pattern,
-                    has_hypothesis,
-                }),
-                _,
-            ) => format!(
-                "{} {} = {} of the induction at {}",
-                if has_hypothesis {
-                    "Step case"
-                } else {
-                    "Base case"
-                },
-                self.math(variable, None),
-                self.math(pattern, None),
+    fn new_name(&self, new: &NewName) -> Entry {
+        let math = |term| self.math(term, new.variables);
+        let symbol = self.argument.terms.head(new.name);
+        let text = match new.meaning {
+            Meaning::Any => format!(
+                "Let {} be arbitrary",
+                self.words(self.printer.names.plain(symbol))
+            ),
+            Meaning::Body(body) => format!("Let {} stand for {}", math(new.name), math(body)),
+            Meaning::Witness {
+                variable,
+                condition,
+                is_certain,
+            } => format!(
+                "Let {} be a value of {} such that {}{}",
+                math(new.name),
+                math(variable),
+                math(condition),
+                if is_certain { "" } else { ", if there is one" }
+            ),
+        };
+        let reason = new
+            .source
+            .map(|source| vec!["from ".into(), self.source(source)]);
+        Entry {
+            target: Some(Target::Name(symbol)),
+            text,
+            reason: reason.unwrap_or_default(),
+            ..Entry::default()
+        }
+    }
+
+    fn arbitrary(&self, section: &Section) -> Option<Entry> {
+        let pairs = &section.arbitrary;
+        let values = if pairs.len() == 1 {
+            "an arbitrary value"
+        } else {
+            "arbitrary values"
+        };
+        let constants = self.list(pairs.iter().map(|pair| pair.1), "");
+        let variables = self.list(pairs.iter().map(|pair| pair.0), section.variables);
+        let text = format!("Let {constants} be {values} of {variables}");
+        (!pairs.is_empty()).then(|| Entry {
+            text,
+            ..Entry::default()
+        })
+    }
+
+    /// `lemmas` counts those so far.
+    fn heading(&self, section: &Section, lemmas: &mut usize) -> String {
+        let argument = self.argument;
+        let lines = &argument.lines[section.lines.clone()];
+        match section.purpose {
+            Purpose::Laws if lines.iter().any(|line| matches!(line.kind, Move::Axiom(_))) => {
+                "Laws of the theories".into()
+            }
+            Purpose::Laws => "Laws of the datatypes".into(),
+            Purpose::Obligation(index) => format!(
+                "Lemma {}",
+                self.words(&argument.problem.statements[index].name)
+            ),
+            Purpose::Case {
+                induction,
+                variable,
+                pattern,
+                has_hypothesis,
+            } => format!(
+                "{} case {} = {} of the induction at {}",
+                if has_hypothesis { "Step" } else { "Base" },
+                self.math(variable, ""),
+                self.math(pattern, ""),
                 induction + 1
             ),
-            (Some(Purpose::Lemma(index)), _) => {
-                format!(
-                    "Lemma {}",
-                    self.words(&self.argument.problem.statements[index].name)
-                )
+            Purpose::Induction => "Induction".into(),
+            Purpose::Lemma => {
+                *lemmas += 1;
+                format!("Lemma {}", letters(*lemmas))
             }
-            (Some(Purpose::Main), _) => self.main_heading(),
-            (None, Move::Claim) => "Lemma".into(),
-            (None, Move::Induction(_)) => "Induction".into(),
-            _ => return None,
-        })
-    }
-
-    fn main_heading(&self) -> String {
-        if self.argument.conjecture().is_some() {
-            "Suppose that the claim is false. Then"
-        } else {
-            "These contradict each other"
+            Purpose::Main if argument.goal.is_some() => "Proof".into(),
+            Purpose::Main => "These contradict each other".into(),
+            Purpose::Conclusion => "Conclusion".into(),
         }
-        .into()
     }
 
-    /// Each section's heading and entries. Empty ones are left out.
-    pub fn sections(&self) -> Vec<(String, Vec<Entry>)> {
-        let argument = self.argument;
-        let assumptions = argument
-            .given
-            .iter()
-            .copied()
-            .filter(|(statement, _)| statement.role != Role::Conjecture);
-        let new_names = argument.new_names.iter().map(|new| {
-            let name = self.math(new.name, new.source);
-            let math = |term| self.math(term, new.source);
-            let text = match new.meaning {
-                Meaning::Body(body) => format!("{name} stands for {}", math(body)),
-                Meaning::Counterexample(variable, line) => {
-                    format!(
-                        "{name} is the value of {} in a counterexample to {}",
-                        math(variable),
-                        line + 1
-                    )
-                }
-                Meaning::Witness(variable, formula) => {
-                    format!(
-                        "{name} is a value for {} in {}",
-                        math(variable),
-                        math(formula)
-                    )
-                }
-            };
-            Entry {
-                label: String::new(),
-                text,
-                reason: new
-                    .source
-                    .map(|source| format!("from {}", self.words(&source.name)))
-                    .unwrap_or_default(),
-                chain: Vec::new(),
-            }
-        });
-        let mut sections = vec![
-            (
-                "Claim".into(),
-                argument
-                    .conjecture()
-                    .into_iter()
-                    .map(|conjecture| self.statement(conjecture))
-                    .collect(),
-            ),
-            (
-                "Assumptions used".into(),
-                assumptions
-                    .map(|assumption| self.statement(assumption))
-                    .collect(),
-            ),
-            ("New names".into(), new_names.collect()),
-        ];
-        let has_axioms = (argument.lines.iter()).any(|line| matches!(line.kind, Move::Axiom(_)));
-        let starts_with_laws = argument
-            .lines
-            .first()
-            .is_some_and(|line| matches!(line.kind, Move::Law(_)));
-        let mut part = (
-            if has_axioms {
-                "Laws of the theories".into()
-            } else if starts_with_laws {
-                "Laws of the datatypes".into()
-            } else {
-                self.main_heading()
-            },
-            Vec::new(),
+    fn part(&self, section: &Section, lemmas: &mut usize) -> Part {
+        let mut entries = Vec::from_iter(self.arbitrary(section));
+        entries.extend(section.new_names.iter().map(|new| self.new_name(new)));
+        entries.extend(
+            section
+                .lines
+                .clone()
+                .map(|number| self.line(number, section)),
         );
-        for (number, line) in argument.lines.iter().enumerate() {
-            sections.extend(
-                self.heading(line)
-                    .map(|heading| std::mem::replace(&mut part, (heading, Vec::new()))),
-            );
-            part.1.push(self.line(number, line));
+        let is_lemma = matches!(
+            section.purpose,
+            Purpose::Obligation(_) | Purpose::Case { .. } | Purpose::Lemma
+        );
+        let statement = entries.last().filter(|_| is_lemma && entries.len() > 1);
+        Part {
+            heading: self.heading(section, lemmas),
+            statement: statement.map(|last| last.text.clone()),
+            entries,
         }
-        sections.push(part);
-        sections.retain(|section| !section.1.is_empty());
-        sections
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        /// Reasons line up in a column after the texts that are no longer than this.
-        const ALIGNED: usize = 60;
-        let width = |texts: &mut dyn Iterator<Item = &String>| {
-            texts
-                .map(|text| text.chars().count())
-                .filter(|&width| width <= ALIGNED)
-                .max()
-                .unwrap_or(0)
+    pub fn document(&self) -> Document {
+        let Argument {
+            given,
+            goal,
+            sections,
+            ..
+        } = self.argument;
+        let is_query = goal.is_some_and(|goal| given[goal].0.role != Role::Conjecture);
+        let statements = |heading: &str, is_goal: bool| Part {
+            heading: heading.into(),
+            statement: None,
+            entries: (0..given.len())
+                .filter(|&it| (Some(it) == *goal) == is_goal)
+                .map(|it| self.statement(it))
+                .collect(),
         };
-        for (place, (heading, entries)) in self.sections().iter().enumerate() {
-            writeln!(out, "{}{heading}:", if place == 0 { "" } else { "\n" })?;
-            let labels = width(&mut entries.iter().map(|entry| &entry.label));
-            let texts = width(&mut entries.iter().map(|entry| &entry.text));
-            for Entry {
-                label,
-                text,
-                reason,
-                chain,
-            } in entries
-            {
-                writeln!(
-                    out,
-                    "{}",
-                    format!(
-                        "  {label:labels$}{}{text:texts$}   {reason}",
-                        if labels == 0 { "" } else { "  " }
-                    )
-                    .trim_end()
-                )?;
-                let terms = width(&mut chain.iter().map(|link| &link.text));
-                for Link { sign, text, reason } in chain {
-                    writeln!(
-                        out,
-                        "{}",
-                        format!("  {:labels$}    {sign:1} {text:terms$}   {reason}", "").trim_end()
-                    )?;
-                }
-            }
+        let mut parts = vec![
+            statements(if is_query { "Query" } else { "Claim" }, true),
+            statements("Assumptions used", false),
+        ];
+        let mut lemmas = 0;
+        parts.extend(
+            sections
+                .iter()
+                .map(|section| self.part(section, &mut lemmas)),
+        );
+        parts.retain(|part| !part.entries.is_empty());
+        let ending = match goal {
+            None => "So the assumptions cannot all hold.",
+            Some(_) if is_query => "So the query succeeds.",
+            Some(_) => "So the claim holds.",
+        };
+        let title = goal.map_or("Refutation".into(), |goal| {
+            format!("Proof of {}", self.words(&given[goal].0.name))
+        });
+        Document {
+            title,
+            parts,
+            ending,
         }
-        Ok(())
-    }
-
-    pub fn write_latex(&self, out: &mut dyn Write) -> Result<()> {
-        write_document(out, |out| {
-            for (heading, entries) in self.sections() {
-                writeln!(
-                    out,
-                    "\\subsection*{{{heading}}}\n\\begin{{description}}\\raggedright"
-                )?;
-                for Entry {
-                    label,
-                    text,
-                    reason,
-                    chain,
-                } in entries
-                {
-                    writeln!(out, "\\item[{{{label}}}] {text}\\reason{{{reason}}}")?;
-                    for Link { sign, text, reason } in chain {
-                        writeln!(
-                            out,
-                            "\\\\ \\makebox[2em][r]{{${}$\\ }}{text}\\reason{{{reason}}}",
-                            if sign.is_empty() { "\\," } else { sign }
-                        )?;
-                    }
-                }
-                writeln!(out, "\\end{{description}}")?;
-            }
-            Ok(())
-        })
     }
 }
 
-/// A whole document, with no package that a minimal LaTeX lacks.
-pub(super) fn write_document(
-    out: &mut dyn Write,
-    body: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    writeln!(
-        out,
-        "\\documentclass{{article}}\n\\usepackage[margin=25mm]{{geometry}}\n\\usepackage{{amssymb}}"
-    )?;
-    // A long term may break after a comma.
-    writeln!(
-        out,
-        r"\mathchardef\comma=\mathcode`, {{\catcode`,=13 \gdef,{{\comma\allowbreak}}}} \AtBeginDocument{{\mathcode`,=32768 }}"
-    )?;
-    writeln!(
-        out,
-        "\\newcommand{{\\reason}}[1]{{\\unskip\\hfill\\penalty50\\hspace*{{1em}}\\hfill{{\\small #1}}}}\n\\begin{{document}}"
-    )?;
-    body(out)?;
-    writeln!(out, "\\end{{document}}")
+/// A, B, …, Z, AA, AB, …, so that no lemma is taken for a line.
+fn letters(number: usize) -> String {
+    match number.checked_sub(1) {
+        None => String::new(),
+        Some(below) => format!(
+            "{}{}",
+            letters(below / 26),
+            char::from(b'A' + (below % 26) as u8)
+        ),
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::formula::{Printer, Style, write_declarations};
 use super::names::{Names, label, quoted};
+use super::origins::suppositions;
 use mep_kernel::logic::{
     Derivation, FreeVariables, Law, Problem, Role, Rule, Step, StepId, Symbol, Term, TermMap, Terms,
 };
@@ -27,24 +28,15 @@ pub(super) fn write(out: &mut dyn Write, problem: &Problem, derivation: &Derivat
     };
     write_declarations(writer.out, &writer.names, &problem.datatypes)?;
     writer.define_subterm_relations()?;
-    // By step: the supposition that it rests on.
-    let mut suppositions: Vec<Option<StepId>> = Vec::new();
+    let suppositions = suppositions(derivation);
     for (id, step) in (0..).map(StepId).zip(&derivation.steps) {
-        let open = step
-            .rule
-            .parents()
-            .iter()
-            .find_map(|parent| suppositions[parent.index()]);
-        let note = match (&step.rule, open.map(step_name)) {
-            (Rule::Discharge { .. }, Some(open)) => format!(", discharge(discharge, [{open}])"),
-            (_, Some(open)) => format!(", assumptions([{open}])"),
+        let note = match (&step.rule, suppositions[id.index()]) {
+            (Rule::Discharge { supposition, .. }, _) => {
+                format!(", discharge(discharge, [{}])", step_name(*supposition))
+            }
+            (_, Some(open)) if open != id => format!(", assumptions([{}])", step_name(open)),
             _ => String::new(),
         };
-        suppositions.push(match step.rule {
-            Rule::Suppose => Some(id),
-            Rule::Discharge { .. } => None,
-            _ => open,
-        });
         match &step.rule {
             Rule::Skolemize { parent, witnesses } => {
                 writer.skolemization(id, *parent, witnesses, &note)?

@@ -1,11 +1,10 @@
 //! An arithmetic step as the comparisons that it adds up.
 
-use super::argument::Citation;
 use mep_kernel::check::{Relation, Summand, summands};
 use mep_kernel::logic::{Number, Operator, Signature, Term, Terms};
 
 /// The comparisons, each times its coefficient, come to `0 relation total`, which is false.
-pub(super) struct Sum {
+pub(in crate::output) struct Sum {
     pub coefficients: Vec<Number>,
     pub relation: Relation,
     pub total: Number,
@@ -17,7 +16,7 @@ pub(super) fn of_step(
     terms: &mut Terms,
     clause: Term,
     coefficients: &[Number],
-) -> (Sum, Vec<(Term, Vec<Citation>)>) {
+) -> (Sum, Vec<(Term, bool)>) {
     let mut sum = Sum {
         coefficients: Vec::new(),
         relation: Relation::Equal,
@@ -32,11 +31,10 @@ pub(super) fn of_step(
             summand.sides.reverse();
         }
         sum.coefficients.push(coefficient.clone().max(-coefficient));
-        let mut reasons = Vec::new();
-        if summand.gap.is_some() {
-            reasons.push(Citation::Rounding);
-        }
-        comparisons.push((comparison(signature, terms, &summand), reasons));
+        comparisons.push((
+            comparison(signature, terms, &summand),
+            summand.gap.is_some(),
+        ));
     }
     (sum, comparisons)
 }
