@@ -9,6 +9,7 @@
 //! ```
 
 pub use mep_circuits as circuits;
+pub use mep_promela as promela;
 pub use mep_prover::{input, output, saved, session};
 pub use mep_regular as regular;
 pub use mep_systems as temporal;

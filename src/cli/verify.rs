@@ -1,6 +1,6 @@
 //! `mep verify`.
 
-use crate::check::{Certificates, ModelFile};
+use crate::check::{Certificates, Macros, ModelFile};
 use crate::settings::LimitOptions;
 use crate::source::Source;
 use crate::{REFUSED, after_writing, complain};
@@ -20,6 +20,8 @@ pub struct Verify {
     proof: PathBuf,
     #[command(flatten)]
     limits: LimitOptions,
+    #[command(flatten)]
+    macros: Macros,
 }
 
 pub const REJECTED: i32 = 1;
@@ -49,7 +51,7 @@ impl Verify {
                 .open()
                 .and_then(|reader| ModelFile::read(self.source.file_name(), reader));
             return model
-                .and_then(|model| certificates.verify(&model))
+                .and_then(|model| certificates.verify(&model, &self.macros))
                 .map_err(|error| error.to_string());
         }
         let problem = self.source.read().map_err(|error| error.to_string())?;

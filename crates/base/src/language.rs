@@ -75,7 +75,7 @@ impl Language {
             Self::Prover9 => ("input for Prover9", Some("prove")),
             Self::Smv => ("an SMV model", Some("check")),
             Self::Aiger => ("an AIGER circuit", Some("check")),
-            Self::Promela => ("a Promela model", None),
+            Self::Promela => ("a Promela model", Some("check")),
             Self::LtlMso => ("an LTL(MSO) model", Some("check")),
             Self::Automata => ("a regular transition system", Some("check")),
         };

@@ -89,7 +89,9 @@ impl<'a> Tableau<'a> {
     }
 
     fn number(&self, part: &Formula) -> usize {
-        self.parts.get_index_of(part).expect("all parts are numbered")
+        self.parts
+            .get_index_of(part)
+            .expect("all parts are numbered")
     }
 
     fn expand(&self, part: usize) -> Option<Vec<Cover>> {
@@ -111,8 +113,12 @@ impl<'a> Tableau<'a> {
             Formula::And(left, right) => self.both(of(left), of(right))?,
             Formula::Or(left, right) => [of(left), of(right)].concat(),
             Formula::Next(inner) => later(self.number(inner), &[]).into(),
-            Formula::Until(left, right) => [of(right), &self.both(of(left), &later(part, &[part]))?].concat(),
-            Formula::Release(left, right) => self.both(of(right), &[of(left), &later(part, &[])].concat())?,
+            Formula::Until(left, right) => {
+                [of(right), &self.both(of(left), &later(part, &[part]))?].concat()
+            }
+            Formula::Release(left, right) => {
+                self.both(of(right), &[of(left), &later(part, &[])].concat())?
+            }
         })
     }
 
@@ -120,13 +126,19 @@ impl<'a> Tableau<'a> {
         if left.len() * right.len() > 4 * MAX_TRANSITIONS {
             return None;
         }
-        let pairs = left.iter().flat_map(|left| right.iter().map(move |right| (left, right)));
+        let pairs = left
+            .iter()
+            .flat_map(|left| right.iter().map(move |right| (left, right)));
         let covers = pairs.map(|(left, right)| Cover {
             now: &left.now | &right.now,
             next: self.without_implied(&left.next | &right.next),
             postponed: &left.postponed | &right.postponed,
         });
-        minimal(covers.filter(|cover| self.is_consistent(&cover.now)).collect())
+        minimal(
+            covers
+                .filter(|cover| self.is_consistent(&cover.now))
+                .collect(),
+        )
     }
 
     /// Each cover of `p V q` is one of `q` too, so `[]<>p` needs no `<>p` beside it.
@@ -141,7 +153,10 @@ impl<'a> Tableau<'a> {
 
     fn is_consistent(&self, atoms: &Parts) -> bool {
         let opposite = |&atom: &usize| self.parts.get_index_of(&self.parts[atom].negated());
-        !atoms.iter().filter_map(opposite).any(|other| atoms.contains(&other))
+        !atoms
+            .iter()
+            .filter_map(opposite)
+            .any(|other| atoms.contains(&other))
     }
 
     /// A state is what must hold from now on, and the number of untils that have been met in this round.
@@ -158,8 +173,13 @@ impl<'a> Tableau<'a> {
             let is_accepting = level == untils.len();
             let start = if is_accepting { 0 } else { level };
             let transitions = covers.into_iter().map(|cover| {
-                let met = untils[start..].iter().take_while(|until| !cover.postponed.contains(until));
-                (found.insert_full((cover.next, start + met.count())).0, cover.now)
+                let met = untils[start..]
+                    .iter()
+                    .take_while(|until| !cover.postponed.contains(until));
+                (
+                    found.insert_full((cover.next, start + met.count())).0,
+                    cover.now,
+                )
             });
             states.push(State {
                 is_accepting,
@@ -181,7 +201,10 @@ impl<'a> Tableau<'a> {
                 steps.push((number, Action::Exit));
             } else {
                 let transitions = state.transitions.iter();
-                steps.extend(transitions.map(|(target, atoms)| (*target, Action::Condition(self.guard(atoms)))));
+                steps.extend(
+                    transitions
+                        .map(|(target, atoms)| (*target, Action::Condition(self.guard(atoms)))),
+                );
             }
             // A depth-first search tries these first.
             steps.sort_by_key(|(target, _)| !states[*target].is_accepting);
@@ -233,7 +256,12 @@ fn accept_on_cycles_only(states: &mut [State]) {
     let mut graph = DiGraphMap::<usize, ()>::new();
     for (number, state) in states.iter().enumerate() {
         graph.add_node(number);
-        graph.extend(state.transitions.iter().map(|(target, _)| (number, *target)));
+        graph.extend(
+            state
+                .transitions
+                .iter()
+                .map(|(target, _)| (number, *target)),
+        );
     }
     for component in petgraph::algo::kosaraju_scc(&graph) {
         if let [only] = component[..] {
@@ -251,16 +279,23 @@ fn merged(states: Vec<State>) -> Vec<State> {
         let refined = states.iter().zip(&classes).map(|(state, &class)| {
             let transitions = state.transitions.iter();
             let transitions = transitions.map(|(target, atoms)| (classes[*target], atoms.clone()));
-            let kind = (class, state.is_accepting, state.is_final, simplest(transitions.collect()));
+            let kind = (
+                class,
+                state.is_accepting,
+                state.is_final,
+                simplest(transitions.collect()),
+            );
             kinds.insert_full(kind).0
         });
         let refined: Vec<usize> = refined.collect();
         if kinds.len() == count {
-            let states = kinds.into_iter().map(|(_, is_accepting, is_final, transitions)| State {
-                is_accepting,
-                is_final,
-                transitions,
-            });
+            let states = kinds
+                .into_iter()
+                .map(|(_, is_accepting, is_final, transitions)| State {
+                    is_accepting,
+                    is_final,
+                    transitions,
+                });
             return states.collect();
         }
         count = kinds.len();

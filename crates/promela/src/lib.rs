@@ -35,7 +35,9 @@ use interpreter::Interpreter;
 use mep_base::diagnostics::{InputError, InputErrorKind};
 use mep_base::race::Threads;
 use mep_base::source::Source;
-use mep_verdicts::{CheckError, Property, PropertyKind, Request, Simulation, Step, System, find_property};
+use mep_verdicts::{
+    CheckError, Property, PropertyKind, Request, Simulation, Step, System, find_property,
+};
 use program::{Claim, Expression, Formula, Goal, Marks, Predefined, Program};
 use std::io::Read;
 use std::path::Path;
@@ -66,27 +68,61 @@ pub struct Model {
 
 impl Model {
     /// Files are included from the folder of `name`. Each of the `macros` is `NAME` or `NAME=VALUE`.
-    pub fn read(name: impl AsRef<Path>, text: impl Read, macros: &[String]) -> Result<Self, InputError> {
+    pub fn read(
+        name: impl AsRef<Path>,
+        text: impl Read,
+        macros: &[String],
+    ) -> Result<Self, InputError> {
         let (program, claims) = reader::read(Source::new(name.as_ref(), text)?, macros)?;
-        Interpreter { program: &program }.start().map_err(cannot_start)?;
-        let property = |kind, name: &str, text: &str| Property { kind, text: text.into(), name: Some(name.into()) };
+        Interpreter { program: &program }
+            .start()
+            .map_err(cannot_start)?;
+        let property = |kind, name: &str, text: &str| Property {
+            kind,
+            text: text.into(),
+            name: Some(name.into()),
+        };
         let built_in = |kind, name, goal| (property(kind, name, name), goal);
         let mut known = vec![
             built_in(PropertyKind::Invariant, "assertions", Goal::Assertions),
             built_in(PropertyKind::Invariant, "end states", Goal::EndStates),
         ];
-        let checks_acceptance = claims.is_empty() && program.proctypes.iter().any(|proctype| proctype.has_mark(Marks::ACCEPT));
+        let checks_acceptance = claims.is_empty()
+            && program
+                .proctypes
+                .iter()
+                .any(|proctype| proctype.has_mark(Marks::ACCEPT));
         for claim in claims {
-            known.push((property(PropertyKind::Ltl, &claim.name, &claim.text), Goal::Claim(claim.claim)));
+            known.push((
+                property(PropertyKind::Ltl, &claim.name, &claim.text),
+                Goal::Claim(claim.claim),
+            ));
         }
         let selected = (0..known.len() + usize::from(checks_acceptance)).collect();
         let not = |predefined| Formula::Atom(Expression::Predefined(predefined), false);
         let cycles = [
-            ("acceptance", not(Predefined::Accepting).always().eventually()),
-            ("progress", not(Predefined::NoProgress).eventually().always()),
+            (
+                "acceptance",
+                not(Predefined::Accepting).always().eventually(),
+            ),
+            (
+                "progress",
+                not(Predefined::NoProgress).eventually().always(),
+            ),
         ];
-        known.extend(cycles.map(|(name, formula)| built_in(PropertyKind::Ltl, name, Goal::Claim(Claim::Formula(formula)))));
-        Ok(Self { settings: Settings::default(), program, known, selected })
+        known.extend(cycles.map(|(name, formula)| {
+            built_in(
+                PropertyKind::Ltl,
+                name,
+                Goal::Claim(Claim::Formula(formula)),
+            )
+        }));
+        Ok(Self {
+            settings: Settings::default(),
+            program,
+            known,
+            selected,
+        })
     }
 
     #[doc(hidden)]
@@ -113,18 +149,34 @@ impl System for Model {
     const FORMS: &[&str] = &["svg"];
 
     fn properties(&self) -> Vec<Property> {
-        self.selected.iter().map(|&index| self.known[index].0.clone()).collect()
+        self.selected
+            .iter()
+            .map(|&index| self.known[index].0.clone())
+            .collect()
     }
 
     /// `acceptance` and `progress` can be selected in any model.
     fn select(&mut self, wanted: &[String]) -> Result<(), InputError> {
-        let known: Vec<Property> = self.known.iter().map(|(property, _)| property.clone()).collect();
-        self.selected = wanted.iter().map(|name| find_property(&known, name)).collect::<Result<_, _>>()?;
+        let known: Vec<Property> = self
+            .known
+            .iter()
+            .map(|(property, _)| property.clone())
+            .collect();
+        self.selected = wanted
+            .iter()
+            .map(|name| find_property(&known, name))
+            .collect::<Result<_, _>>()?;
         Ok(())
     }
 
-    fn check_promptly(self, request: &Request, watch: impl FnMut(Event)) -> (Result<(), CheckError>, Threads) {
-        let goals = (0..self.selected.len()).map(|property| self.goal(property).clone()).collect();
+    fn check_promptly(
+        self,
+        request: &Request,
+        watch: impl FnMut(Event),
+    ) -> (Result<(), CheckError>, Threads) {
+        let goals = (0..self.selected.len())
+            .map(|property| self.goal(property).clone())
+            .collect();
         check::run(self.program, goals, self.settings, request, watch)
     }
 
@@ -133,7 +185,9 @@ impl System for Model {
     }
 
     fn simulate(&self) -> Result<Box<dyn Simulation + '_>, InputError> {
-        Ok(Box::new(evidence::Simulator::new(&self.program).map_err(cannot_start)?))
+        Ok(Box::new(
+            evidence::Simulator::new(&self.program).map_err(cannot_start)?,
+        ))
     }
 
     fn replay(&self, property: usize, certificate: &Certificate) -> Result<Vec<Step>, String> {

@@ -1,6 +1,6 @@
 //! The file of `mep check --certificate`, which `mep verify` reads.
 
-use super::languages::{LanguageOptions, ModelFile, Task};
+use super::languages::{Macros, ModelFile, Task};
 use super::report::heading;
 use crate::verify::{REJECTED, UNCONFIRMED};
 use mep::input::InputError;
@@ -71,8 +71,8 @@ impl Certificates {
     }
 
     /// The exit code and what to print.
-    pub fn verify(self, model: &ModelFile) -> Result<(i32, String), InputError> {
-        model.run(&LanguageOptions::default(), self)
+    pub fn verify(self, model: &ModelFile, macros: &Macros) -> Result<(i32, String), InputError> {
+        model.run(&macros.into(), self)
     }
 }
 

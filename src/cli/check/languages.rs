@@ -15,6 +15,34 @@ pub struct LanguageOptions {
     /// Also count the reachable states
     #[arg(long)]
     reachable: bool,
+    #[command(flatten)]
+    macros: Macros,
+    /// Promela: count only cycles in which each process that stays enabled moves
+    #[arg(long)]
+    fair: bool,
+    /// Promela: keep only a table of bits of this size; this finds errors, and proves nothing
+    #[arg(long, value_name = "MB", conflicts_with_all = ["reachable", "unreached"], value_parser = clap::value_parser!(u32).range(1..))]
+    bitstate: Option<u32>,
+    /// Promela: list the statements that no run executes
+    #[arg(long)]
+    unreached: bool,
+}
+
+/// What any command needs in order to read a model.
+#[derive(clap::Args, Clone, Default)]
+pub struct Macros {
+    /// Promela: define a macro; may repeat
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+}
+
+impl From<&Macros> for LanguageOptions {
+    fn from(macros: &Macros) -> Self {
+        Self {
+            macros: macros.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 /// What a command does with a model, in whichever language.
@@ -71,7 +99,17 @@ impl ModelFile {
 
             Language::Aiger => task.run(mep::circuits::aiger::Model::read(&self.name, text)?),
 
-            Language::Promela => Err(self.language.refuse(&Source::new(&self.name, text)?)),
+            Language::Promela => {
+                let mut model =
+                    mep::promela::Model::read(&self.name, text, &options.macros.define)?;
+                model.settings = mep::promela::Settings {
+                    is_fair: options.fair,
+                    bitstate_bytes: options.bitstate.map(|megabytes| u64::from(megabytes) << 20),
+                    counts_states: options.reachable,
+                    lists_unreached: options.unreached,
+                };
+                task.run(model)
+            }
 
             Language::LtlMso | Language::Automata => {
                 task.run(mep::regular::Model::read(&self.name, text)?)

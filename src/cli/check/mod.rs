@@ -7,7 +7,7 @@ mod report;
 mod run;
 
 pub use certificates::Certificates;
-pub use languages::{LanguageOptions, ModelFile, Task};
+pub use languages::{LanguageOptions, Macros, ModelFile, Task};
 
 use crate::after_writing;
 use files::{FileOptions, Files};

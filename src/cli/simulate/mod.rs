@@ -4,7 +4,7 @@ mod choosers;
 mod saved;
 mod transcript;
 
-use crate::check::{LanguageOptions, ModelFile, Task};
+use crate::check::{Macros, ModelFile, Task};
 use crate::{REFUSED, after_writing, complain};
 use choosers::{Choice, Chooser};
 use mep::input::InputError;
@@ -37,12 +37,14 @@ pub struct Simulate {
     /// Print only what the model prints, and failures
     #[arg(long)]
     quiet: bool,
+    #[command(flatten)]
+    macros: Macros,
 }
 
 impl Simulate {
     pub fn run(self) -> i32 {
         ModelFile::open(&self.model)
-            .and_then(|model| model.run(&LanguageOptions::default(), &self))
+            .and_then(|model| model.run(&(&self.macros).into(), &self))
             .unwrap_or_else(|error| {
                 complain(error);
                 REFUSED

@@ -2,12 +2,12 @@
 
 use crate::check::Certificates;
 use mep::input::{InputError, InputErrorKind};
-use mep::verdicts::{Step, System, find_property};
+use mep::verdicts::{Step, System};
 use std::path::Path;
 
 /// The steps of the first trace in the file, or of the one for the `wanted` property.
 pub fn steps<S: System>(
-    system: S,
+    mut system: S,
     path: &Path,
     wanted: Option<&str>,
 ) -> Result<Vec<Step>, InputError> {
@@ -19,13 +19,16 @@ pub fn steps<S: System>(
     if !Certificates::is_format_of(&json) {
         return Err(refuse("`mep check --certificate` did not write it".into()));
     }
+    let entries = Certificates::parse(&json).map_err(refuse)?.into_entries();
+    let (names, entries): (Vec<String>, Vec<_>) = entries.unzip();
+    let selected = names.iter().cloned().chain(wanted.map(Into::into));
+    system
+        .select(&selected.collect::<Vec<_>>())
+        .map_err(|error| refuse(error.cause))?;
     let properties = system.properties();
-    let wanted = wanted
-        .map(|name| find_property(&properties, name))
-        .transpose()?;
-    for (name, evidence) in Certificates::parse(&json).map_err(refuse)?.into_entries() {
-        let property = find_property(&properties, &name).map_err(|error| refuse(error.cause))?;
-        if wanted.is_some_and(|wanted| wanted != property) {
+    let identity = |at: usize| properties.get(at).map(|one| (&one.name, &one.text));
+    for (property, evidence) in entries.into_iter().enumerate() {
+        if wanted.is_some() && identity(property) != identity(names.len()) {
             continue;
         }
         let evidence = serde_json::from_value(evidence)

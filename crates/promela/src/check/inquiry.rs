@@ -1,7 +1,9 @@
 //! Deciding the properties that one search can: those of finite runs together, or else one claim.
 
 use super::{Check, Message, unreached};
-use crate::machine::{Findings, Liveness, Machine, Options, Population, Reduction, States, Subject, TooLarge, Vm};
+use crate::machine::{
+    Findings, Liveness, Machine, Options, Population, Reduction, States, Subject, TooLarge, Vm,
+};
 use crate::program::{Claim, Formula, Goal, MAX_ROUNDS, Marks, Proctype};
 use crate::search::{self, Exploration, Outcome, Path, Stepper, Task, Violation};
 use crate::{Event, buchi};
@@ -42,7 +44,10 @@ fn violation_of(goal: &Goal) -> Violation {
 /// Whether it cannot tell a state from the same twice over, as the reduction needs.
 fn ignores_stuttering(claim: &Claim) -> bool {
     match claim {
-        Claim::Formula(formula) => !formula.parts().iter().any(|part| matches!(part, Formula::Next(_))),
+        Claim::Formula(formula) => !formula
+            .parts()
+            .iter()
+            .any(|part| matches!(part, Formula::Next(_))),
         Claim::Never(_) => false,
     }
 }
@@ -51,7 +56,12 @@ impl<'a> Inquiry<'a> {
     pub(super) fn all(check: &'a Check, reporter: &'a Reporter<Message>) -> Vec<Self> {
         let goals = || check.goals.iter().enumerate();
         let finite = goals().filter(|(_, goal)| !matches!(goal, Goal::Claim(_)));
-        let mut inquiries = vec![Self::new(check, reporter, finite.map(|(property, _)| property).collect(), None)];
+        let mut inquiries = vec![Self::new(
+            check,
+            reporter,
+            finite.map(|(property, _)| property).collect(),
+            None,
+        )];
         for (property, goal) in goals() {
             let Goal::Claim(claim) = goal else {
                 continue;
@@ -61,9 +71,15 @@ impl<'a> Inquiry<'a> {
                 Claim::Formula(formula) => buchi::claim_against(formula),
             };
             match automaton {
-                Some(automaton) => inquiries.push(Self::new(check, reporter, vec![property], Some((claim, automaton)))),
+                Some(automaton) => inquiries.push(Self::new(
+                    check,
+                    reporter,
+                    vec![property],
+                    Some((claim, automaton)),
+                )),
                 None => {
-                    let error = InputErrorKind::InputError.plain("the automaton for this formula is too large");
+                    let error = InputErrorKind::InputError
+                        .plain("the automaton for this formula is too large");
                     check.settle(property, Event::Refused(property, error.into()), reporter);
                 }
             }
@@ -72,11 +88,21 @@ impl<'a> Inquiry<'a> {
         inquiries
     }
 
-    fn new(check: &'a Check, reporter: &'a Reporter<Message>, properties: Vec<usize>, claim: Option<(&Claim, Proctype)>) -> Self {
+    fn new(
+        check: &'a Check,
+        reporter: &'a Reporter<Message>,
+        properties: Vec<usize>,
+        claim: Option<(&Claim, Proctype)>,
+    ) -> Self {
         let settings = &check.settings;
         let (source, claim) = claim.unzip();
         let is_never_claim = matches!(source, Some(Claim::Never(_)));
-        let mut bodies = check.program.proctypes.iter().filter(|_| is_never_claim).chain(&claim);
+        let mut bodies = check
+            .program
+            .proctypes
+            .iter()
+            .filter(|_| is_never_claim)
+            .chain(&claim);
         let has_cycles = bodies.any(|body| body.has_mark(Marks::ACCEPT));
         let is_fair = settings.is_fair && has_cycles;
         let counts_states = settings.counts_states && claim.is_none();
@@ -94,7 +120,11 @@ impl<'a> Inquiry<'a> {
             claim,
             population: Population::default(),
             options: Options {
-                reduction: if reduces { Reduction::Chasing } else { Reduction::None },
+                reduction: if reduces {
+                    Reduction::Chasing
+                } else {
+                    Reduction::None
+                },
                 is_fair,
                 takes_notes: lists_unreached,
                 scouts: true,
@@ -108,7 +138,11 @@ impl<'a> Inquiry<'a> {
     }
 
     fn open_properties(&self) -> Vec<usize> {
-        self.properties.iter().copied().filter(|&property| !self.check.is_settled(property)).collect()
+        self.properties
+            .iter()
+            .copied()
+            .filter(|&property| !self.check.is_settled(property))
+            .collect()
     }
 
     fn compile(&self, options: Options) -> Result<Machine, CheckError> {
@@ -118,15 +152,24 @@ impl<'a> Inquiry<'a> {
             liveness: &self.liveness,
             population: &self.population,
         };
-        let refuse = |TooLarge(limit)| InputErrorKind::InputError.plain(format!("the model is too large: {limit}"));
+        let refuse = |TooLarge(limit)| {
+            InputErrorKind::InputError.plain(format!("the model is too large: {limit}"))
+        };
         Ok(Machine::new(subject, options).map_err(refuse)?)
     }
 
     /// Searches until the properties are decided, or so many states have been seen.
     pub fn pursue(&mut self, most_states: u64) -> Result<(), CheckError> {
         while !self.is_done {
-            let reduction = if self.options.scouts { Reduction::None } else { self.options.reduction };
-            let machine = self.compile(Options { reduction, ..self.options })?;
+            let reduction = if self.options.scouts {
+                Reduction::None
+            } else {
+                self.options.reduction
+            };
+            let machine = self.compile(Options {
+                reduction,
+                ..self.options
+            })?;
             let mut outcome = self.search(&machine, most_states);
             if self.reporter.cancellation().is_cancelled() {
                 return Err(CheckError::Stopped(Stop::User));
@@ -147,8 +190,10 @@ impl<'a> Inquiry<'a> {
                 self.send(event);
             }
             let has_verdicts = self.open_properties().is_empty() && !self.is_exhaustive;
-            self.is_done = outcome.is_complete || has_verdicts || lock(&self.check.ledger).bug.is_some();
-            let is_spent = self.check.gauges.transitions.load(Relaxed) > self.check.transitions_left();
+            self.is_done =
+                outcome.is_complete || has_verdicts || lock(&self.check.ledger).bug.is_some();
+            let is_spent =
+                self.check.gauges.transitions.load(Relaxed) > self.check.transitions_left();
             self.check.begin_search(&[], self.is_done || is_spent);
             if is_spent && !self.is_done {
                 return Err(CheckError::Stopped(Stop::GaveUp));
@@ -160,7 +205,10 @@ impl<'a> Inquiry<'a> {
 
     /// A run-time error in an independent step would end runs that the others could have gone on with.
     fn fatal(&self, machine: &Machine) -> Findings {
-        let mut fatal = Findings::NEWCOMER | Findings::ENDLESS_D_STEP | Findings::ENDLESS_CHASE | Findings::CANCELLED;
+        let mut fatal = Findings::NEWCOMER
+            | Findings::ENDLESS_D_STEP
+            | Findings::ENDLESS_CHASE
+            | Findings::CANCELLED;
         if self.claim.is_some() || self.is_exhaustive {
             fatal.set(Findings::FAULT, machine.reduction != Reduction::None);
         }
@@ -189,17 +237,31 @@ impl<'a> Inquiry<'a> {
         let mut vm = Vm::new(machine, cancellation);
         vm.start(&mut start);
         if start.is_empty() {
-            return Outcome { findings: vm.findings, newcomers: std::mem::take(&mut vm.newcomers), ..Outcome::default() };
+            return Outcome {
+                findings: vm.findings,
+                newcomers: std::mem::take(&mut vm.newcomers),
+                ..Outcome::default()
+            };
         }
         let scouts = self.options.scouts;
-        let sought = if scouts { Vec::new() } else { self.open_properties() };
+        let sought = if scouts {
+            Vec::new()
+        } else {
+            self.open_properties()
+        };
         check.begin_search(&sought, false);
-        let threads = check.request.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = check
+            .request
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok());
         let task = Task {
             machine,
             start: start.get(0),
             processes_accept: self.is_never_claim,
-            sought: sought.iter().map(|&property| violation_of(&check.goals[property]).findings()).collect(),
+            sought: sought
+                .iter()
+                .map(|&property| violation_of(&check.goals[property]).findings())
+                .collect(),
             is_exhaustive: self.is_exhaustive,
             fatal: self.fatal(machine),
             most_states: if scouts { SCOUTED_STATES } else { most_states },
@@ -220,16 +282,29 @@ impl<'a> Inquiry<'a> {
 
     fn report(&self, machine: &Machine, violation: Violation, path: &Path) {
         let mut candidates = Vec::new();
-        if let Ok(machine) = self.compile(Options { takes_notes: true, ..machine.options }) {
-            let mut stepper = Stepper::new(&machine, self.is_never_claim, self.reporter.cancellation());
-            candidates = search::certificates(&mut stepper, machine.notes(), path, violation, self.is_never_claim);
+        if let Ok(machine) = self.compile(Options {
+            takes_notes: true,
+            ..machine.options
+        }) {
+            let mut stepper =
+                Stepper::new(&machine, self.is_never_claim, self.reporter.cancellation());
+            candidates = search::certificates(
+                &mut stepper,
+                machine.notes(),
+                path,
+                violation,
+                self.is_never_claim,
+            );
         }
         for candidate in &mut candidates {
             candidate.is_fair = self.options.is_fair && candidate.loop_start.is_some();
         }
         for property in self.open_properties() {
-            if violation_of(&self.check.goals[property]) == violation && !self.reporter.cancellation().is_cancelled() {
-                self.check.refute(property, candidates.clone(), self.reporter);
+            if violation_of(&self.check.goals[property]) == violation
+                && !self.reporter.cancellation().is_cancelled()
+            {
+                self.check
+                    .refute(property, candidates.clone(), self.reporter);
             }
         }
     }
@@ -242,19 +317,37 @@ impl<'a> Inquiry<'a> {
         }
         for property in self.open_properties() {
             if outcome.findings.contains(Findings::FAULT) {
-                self.send(Event::Explanation(property, "runs that end in a run-time error are left out".into()));
+                self.send(Event::Explanation(
+                    property,
+                    "runs that end in a run-time error are left out".into(),
+                ));
             }
-            if outcome.findings.contains(Findings::DIVERGENCE) && !matches!(check.goals[property], Goal::Assertions) {
-                self.send(Event::Explanation(property, "runs that stay in an atomic sequence for ever are left out".into()));
+            if outcome.findings.contains(Findings::DIVERGENCE)
+                && !matches!(check.goals[property], Goal::Assertions)
+            {
+                self.send(Event::Explanation(
+                    property,
+                    "runs that stay in an atomic sequence for ever are left out".into(),
+                ));
             }
-            check.settle(property, Event::Verdict(property, Verdict::True), self.reporter);
+            check.settle(
+                property,
+                Event::Verdict(property, Verdict::True),
+                self.reporter,
+            );
         }
         if check.settings.counts_states && self.claim.is_none() {
-            self.send(Event::ReachableStates(check.gauges.states.load(Relaxed).to_string()));
+            self.send(Event::ReachableStates(
+                check.gauges.states.load(Relaxed).to_string(),
+            ));
         }
         if self.options.takes_notes {
             for message in unreached::list(&check.program, machine.notes(), &outcome.reached) {
-                self.send(Event::Warning(Warning { kind: WarningKind::Doubt, message, trace: None }));
+                self.send(Event::Warning(Warning {
+                    kind: WarningKind::Doubt,
+                    message,
+                    trace: None,
+                }));
             }
         }
     }

@@ -76,7 +76,10 @@ pub fn run(
     request: &Request,
     mut watch: impl FnMut(Event),
 ) -> (Result<(), CheckError>, Threads) {
-    let ledger = Ledger { is_settled: vec![false; goals.len()], ..Ledger::default() };
+    let ledger = Ledger {
+        is_settled: vec![false; goals.len()],
+        ..Ledger::default()
+    };
     let check = Arc::new(Check {
         program,
         goals,
@@ -100,7 +103,10 @@ pub fn run(
     }
     watch(Event::Progress(check.counters()));
     let bug = summary.bugs.pop().or(lock(&check.ledger).bug.take());
-    (bug.map_or(end, |bug| Err(CheckError::Bug(bug))), summary.threads)
+    (
+        bug.map_or(end, |bug| Err(CheckError::Bug(bug))),
+        summary.threads,
+    )
 }
 
 impl Check {
@@ -111,14 +117,19 @@ impl Check {
                 inquiry.pursue(QUICK_STATES)?;
             }
         }
-        inquiries.iter_mut().try_for_each(|inquiry| inquiry.pursue(u64::MAX))
+        inquiries
+            .iter_mut()
+            .try_for_each(|inquiry| inquiry.pursue(u64::MAX))
     }
 
     fn counters(&self) -> Counters {
         let ledger = lock(&self.ledger);
         vec![
             ("states", ledger.states + self.gauges.states.load(Relaxed)),
-            ("transitions", ledger.transitions + self.gauges.transitions.load(Relaxed)),
+            (
+                "transitions",
+                ledger.transitions + self.gauges.transitions.load(Relaxed),
+            ),
             ("depth", ledger.depth.max(self.gauges.depth.load(Relaxed))),
         ]
     }
@@ -130,18 +141,28 @@ impl Check {
         let mut text = format!("no violation was found in {states} states, to depth {depth}");
         if let Some(bytes) = self.settings.bitstate_bytes {
             let bits = bytes as f64 * 8.0 / states.max(1) as f64;
-            text += &format!("; the table had {bits:.1} bits for each, and states may have been missed");
+            text += &format!(
+                "; the table had {bits:.1} bits for each, and states may have been missed"
+            );
         }
         let ledger = lock(&self.ledger);
-        let open = ledger.present.iter().filter(|&&property| !ledger.is_settled[property]);
-        open.map(|&property| Event::Coverage(property, text.clone())).collect()
+        let open = ledger
+            .present
+            .iter()
+            .filter(|&&property| !ledger.is_settled[property]);
+        open.map(|&property| Event::Coverage(property, text.clone()))
+            .collect()
     }
 
     /// Resets the gauges for a search. The counts of one that is to be repeated are not kept.
     fn begin_search(&self, properties: &[usize], keeps_counts: bool) {
         let mut ledger = lock(&self.ledger);
-        let [states, transitions, depth] =
-            [&self.gauges.states, &self.gauges.transitions, &self.gauges.depth].map(|gauge| gauge.swap(0, Relaxed));
+        let [states, transitions, depth] = [
+            &self.gauges.states,
+            &self.gauges.transitions,
+            &self.gauges.depth,
+        ]
+        .map(|gauge| gauge.swap(0, Relaxed));
         if keeps_counts {
             ledger.states += states;
             ledger.transitions += transitions;
@@ -151,7 +172,10 @@ impl Check {
     }
 
     fn transitions_left(&self) -> u64 {
-        let limit = self.request.work_limit.map_or(u64::MAX, |work| work / TRANSITION_WORK);
+        let limit = self
+            .request
+            .work_limit
+            .map_or(u64::MAX, |work| work / TRANSITION_WORK);
         limit.saturating_sub(lock(&self.ledger).transitions)
     }
 
@@ -176,7 +200,13 @@ impl Check {
         lock(&self.ledger).bug = Some(format!("a trace was rejected: {}", rejections.join("; ")));
     }
 
-    fn publish(&self, property: usize, mut certificate: Certificate, trace: Trace, reporter: &Reporter<Message>) {
+    fn publish(
+        &self,
+        property: usize,
+        mut certificate: Certificate,
+        trace: Trace,
+        reporter: &Reporter<Message>,
+    ) {
         if self.request.wants_certificates {
             certificate.steps.truncate(trace.steps.len());
             reporter.report(Message::Event(Event::Certificate(property, certificate)));
@@ -184,6 +214,10 @@ impl Check {
         if self.request.form.is_some() {
             reporter.report(Message::Event(Event::Document(property, chart(&trace))));
         }
-        self.settle(property, Event::Verdict(property, Verdict::False(trace)), reporter);
+        self.settle(
+            property,
+            Event::Verdict(property, Verdict::False(trace)),
+            reporter,
+        );
     }
 }

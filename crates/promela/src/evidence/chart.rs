@@ -32,7 +32,9 @@ pub fn chart(trace: &Trace) -> String {
     let mut chart = Chart::default();
     let mut parties: Vec<&Party> = trace.steps.iter().flat_map(TraceStep::parties).collect();
     parties.sort_by_key(|party| party.pid);
-    chart.processes.extend(parties.iter().map(|party| party.process.as_str()));
+    chart
+        .processes
+        .extend(parties.iter().map(|party| party.process.as_str()));
     let remark_width = 2 * MARGIN + trace.conclusion.chars().count() * 15 / 2;
     let width = (MARGIN + COLUMN * chart.processes.len()).max(remark_width);
     let mut y = MARGIN;
@@ -76,7 +78,10 @@ impl Chart<'_> {
 
     fn draw(&mut self, step: &TraceStep, y: usize) {
         let mover = self.mark(&step.mover, y);
-        let here = step.receiver.as_ref().map_or(mover, |receiver| self.mark(receiver, y));
+        let here = step
+            .receiver
+            .as_ref()
+            .map_or(mover, |receiver| self.mark(receiver, y));
         for transfer in &step.transfers {
             let in_flight = mep_base::grown(&mut self.in_flight, transfer.channel);
             let from = match transfer.kind {
@@ -101,7 +106,8 @@ fn line(class: &str, (x1, y1): Point, (x2, y2): Point) -> String {
 }
 
 fn text(class: &str, (x, y): Point, content: &str) -> String {
-    let is_not_xml = |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}');
+    let is_not_xml =
+        |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}');
     let escaped = content.replace(is_not_xml, " ").replace('&', "&amp;");
     let escaped = escaped.replace('<', "&lt;").replace('>', "&gt;");
     format!("<text class=\"{class}\" x=\"{x}\" y=\"{y}\">{escaped}</text>\n")

@@ -26,32 +26,54 @@ struct Lasso<'a> {
 
 impl Lasso<'_> {
     fn next(&self, at: usize) -> usize {
-        if at + 1 < self.length { at + 1 } else { self.loop_start }
+        if at + 1 < self.length {
+            at + 1
+        } else {
+            self.loop_start
+        }
     }
 
     /// At each state.
     fn truth(&self, formula: &Formula) -> Vec<bool> {
         let states = 0..self.length;
         match formula {
-            Formula::Atom(Expression::Constant(value), truth) => vec![(*value != 0) == *truth; self.length],
-            Formula::Atom(atom, truth) => states.map(|at| (self.atom)(atom, at) == Some(*truth)).collect(),
+            Formula::Atom(Expression::Constant(value), truth) => {
+                vec![(*value != 0) == *truth; self.length]
+            }
+            Formula::Atom(atom, truth) => states
+                .map(|at| (self.atom)(atom, at) == Some(*truth))
+                .collect(),
             Formula::Next(part) => {
                 let part = self.truth(part);
                 states.map(|at| part[self.next(at)]).collect()
             }
-            Formula::And(left, right) => self.fixpoint(left, right, false, |left, right, _| left && right),
-            Formula::Or(left, right) => self.fixpoint(left, right, false, |left, right, _| left || right),
+            Formula::And(left, right) => {
+                self.fixpoint(left, right, false, |left, right, _| left && right)
+            }
+            Formula::Or(left, right) => {
+                self.fixpoint(left, right, false, |left, right, _| left || right)
+            }
             Formula::Until(left, right) => {
-                self.fixpoint(left, right, false, |left, right, later| right || left && later)
+                self.fixpoint(left, right, false, |left, right, later| {
+                    right || left && later
+                })
             }
             Formula::Release(left, right) => {
-                self.fixpoint(left, right, true, |left, right, later| right && (left || later))
+                self.fixpoint(left, right, true, |left, right, later| {
+                    right && (left || later)
+                })
             }
         }
     }
 
     /// One pass from the end settles the start of the loop, and a second all other states.
-    fn fixpoint(&self, left: &Formula, right: &Formula, start: bool, rule: fn(bool, bool, bool) -> bool) -> Vec<bool> {
+    fn fixpoint(
+        &self,
+        left: &Formula,
+        right: &Formula,
+        start: bool,
+        rule: fn(bool, bool, bool) -> bool,
+    ) -> Vec<bool> {
         let left = self.truth(left);
         let right = self.truth(right);
         let mut truth = vec![start; self.length];

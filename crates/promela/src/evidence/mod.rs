@@ -34,5 +34,7 @@ pub struct Certificate {
 pub enum Choice {
     Process(Move),
     /// An edge of a `never` claim.
-    Claim { claim: usize },
+    Claim {
+        claim: usize,
+    },
 }

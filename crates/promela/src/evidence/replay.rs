@@ -69,11 +69,20 @@ impl Run<'_> {
         };
         if let Some(round) = &mut self.round {
             let is_enabled = |pid: usize| moves.list.iter().any(|other| other.process == pid);
-            let takes_part = |pid| chosen.process == pid || chosen.receiver.is_some_and(|(other, _)| other == pid);
+            let takes_part = |pid| {
+                chosen.process == pid || chosen.receiver.is_some_and(|(other, _)| other == pid)
+            };
             let is_seen = self.state.is_visible();
-            round.neglected.retain(|&pid| !takes_part(pid) && (is_enabled(pid) || !is_seen));
+            round
+                .neglected
+                .retain(|&pid| !takes_part(pid) && (is_enabled(pid) || !is_seen));
         }
-        self.steps.push(TraceStep::take(self.interpreter, &mut self.state, &moves, chosen));
+        self.steps.push(TraceStep::take(
+            self.interpreter,
+            &mut self.state,
+            &moves,
+            chosen,
+        ));
         Ok(&self.steps[self.steps.len() - 1])
     }
 
@@ -97,7 +106,9 @@ impl Run<'_> {
             }
         }
         let moves = self.interpreter.moves(&self.state);
-        let attempt = |&chosen: &Move| TraceStep::take(self.interpreter, &mut self.state.clone(), &moves, chosen);
+        let attempt = |&chosen: &Move| {
+            TraceStep::take(self.interpreter, &mut self.state.clone(), &moves, chosen)
+        };
         let mut attempts = moves.list.iter().map(attempt);
         let Some((failure, step)) = attempts.find_map(|step| Some((step.trouble()?, step))) else {
             return self.reject("no assertion has failed");
@@ -129,8 +140,18 @@ impl Run<'_> {
         starts
     }
 
-    fn close_loop(&self) -> Result<String, String> {
-        let Some(round) = self.round.as_ref().filter(|round| round.first_state == self.state) else {
+    /// A counter that affects nothing need not come back to its value.
+    fn close_loop<'e>(
+        &self,
+        watched: impl Iterator<Item = &'e Expression>,
+    ) -> Result<String, String> {
+        let relevant = self.interpreter.program.relevant(watched);
+        let essence = |state| self.interpreter.projected(state, &relevant);
+        let Some(round) = self
+            .round
+            .as_ref()
+            .filter(|round| essence(&round.first_state) == essence(&self.state))
+        else {
             return self.reject("the loop does not close");
         };
         if self.is_stuck() {
@@ -165,13 +186,25 @@ impl Run<'_> {
             }
         }
         let (length, loop_start, conclusion) = match loop_start {
-            Some(start) => ((states - 1).max(start + 1), start, self.close_loop()?),
+            Some(start) => (
+                (states - 1).max(start + 1),
+                start,
+                self.close_loop(atoms.values.keys().copied())?,
+            ),
             None if self.is_stuck() => {
                 let ending = super::trace::ending(self.interpreter, &self.state);
-                (states, states - 1, format!("the formula is false, and {ending}"))
+                (
+                    states,
+                    states - 1,
+                    format!("the formula is false, and {ending}"),
+                )
             }
             // One more state, of which nothing is known, stands for all that may follow.
-            None => (states + 1, states, "the formula is false, however the run goes on".into()),
+            None => (
+                states + 1,
+                states,
+                "the formula is false, however the run goes on".into(),
+            ),
         };
         let truth = |atom: &Expression, at: usize| *atoms.values[atom].get(at)?;
         if !satisfies(&formula.negated(), length, loop_start, &truth) {
@@ -207,17 +240,22 @@ impl Run<'_> {
         if !is_accepting || !has_steps || first_location != Some(location) {
             return self.reject("the claim is not in an accepting loop");
         }
-        self.close_loop()
+        self.close_loop(claim.expressions())
     }
 
     /// One turn of the claim. Gives the violation, if it finds one. A step that fails may be left out of the certificate.
-    fn move_claim(&mut self, claim: &Proctype, location: &mut usize) -> Result<Option<String>, String> {
+    fn move_claim(
+        &mut self,
+        claim: &Proctype,
+        location: &mut usize,
+    ) -> Result<Option<String>, String> {
         let interpreter = self.interpreter;
         let mut executable = interpreter.claim_edges(&self.state, claim, *location);
         while !claim.is_final(*location) {
             let edges = &claim.locations[*location].edges;
             let faults = |&index: &usize| {
-                let (effects, _) = interpreter.take_claim(&mut self.state.clone(), claim, edges[index]);
+                let (effects, _) =
+                    interpreter.take_claim(&mut self.state.clone(), claim, edges[index]);
                 effects.fault.is_some()
             };
             let index = match self.next_choice() {
@@ -228,7 +266,8 @@ impl Run<'_> {
             let Some(index) = index else {
                 return self.reject("the trace has no step that the claim can take");
             };
-            let (step, last) = TraceStep::take_claim(interpreter, &mut self.state, claim, edges[index]);
+            let (step, last) =
+                TraceStep::take_claim(interpreter, &mut self.state, claim, edges[index]);
             let trouble = step.trouble();
             self.steps.push(step);
             *location = last.target;
@@ -262,7 +301,12 @@ impl<'a> Atoms<'a> {
     fn observe(&mut self, interpreter: Interpreter, state: &State) -> Option<String> {
         let mut faults = Vec::new();
         for (atom, values) in &mut self.values {
-            values.push(interpreter.holds(state, atom).map_err(|fault| faults.push(fault)).ok());
+            values.push(
+                interpreter
+                    .holds(state, atom)
+                    .map_err(|fault| faults.push(fault))
+                    .ok(),
+            );
         }
         faults.into_iter().min()
     }

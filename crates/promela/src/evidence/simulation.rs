@@ -30,7 +30,9 @@ impl<'a> Simulator<'a> {
     }
 
     fn describe(&self, choice: Move) -> String {
-        let sides = [(choice.process, choice.edge)].into_iter().chain(choice.receiver);
+        let sides = [(choice.process, choice.edge)]
+            .into_iter()
+            .chain(choice.receiver);
         let sides = sides.map(|side| {
             let party = Party::of(self.interpreter, &self.state, side);
             format!("{} {} {}", party.process, party.place(), party.statement)
@@ -46,11 +48,19 @@ impl Simulation for Simulator<'_> {
             Rng::with_seed(seed).shuffle(&mut self.listed);
             self.listed.truncate(most);
         }
-        self.listed.iter().map(|&choice| self.describe(choice)).collect()
+        self.listed
+            .iter()
+            .map(|&choice| self.describe(choice))
+            .collect()
     }
 
     fn take(&mut self, choice: usize) -> Step {
-        let step = TraceStep::take(self.interpreter, &mut self.state, &self.moves, self.listed[choice]);
+        let step = TraceStep::take(
+            self.interpreter,
+            &mut self.state,
+            &self.moves,
+            self.listed[choice],
+        );
         self.moves = self.interpreter.moves(&self.state);
         if step.fault.is_some() {
             self.moves.list.clear();
@@ -78,7 +88,10 @@ impl Trace {
             failure: step.trouble(),
         });
         let mut steps: Vec<Step> = steps.collect();
-        if steps.last().is_none_or(|last| last.failure.as_ref() != Some(&self.conclusion)) {
+        if steps
+            .last()
+            .is_none_or(|last| last.failure.as_ref() != Some(&self.conclusion))
+        {
             steps.push(Step {
                 description: format!("-- {}\n", self.conclusion),
                 ..Step::default()

@@ -80,22 +80,47 @@ impl Party {
 }
 
 impl TraceStep {
-    pub(super) fn take(interpreter: Interpreter, state: &mut State, moves: &Moves, chosen: Move) -> Self {
+    pub(super) fn take(
+        interpreter: Interpreter,
+        state: &mut State,
+        moves: &Moves,
+        chosen: Move,
+    ) -> Self {
         let before = state.clone();
         let effects = interpreter.take(state, moves, chosen);
         let mover = Party::of(interpreter, &before, (chosen.process, chosen.edge));
         let last_mover = chosen.receiver.map_or(chosen.process, |(pid, _)| pid);
         Self {
-            receiver: chosen.receiver.map(|side| Party::of(interpreter, &before, side)),
-            ..Self::new(mover, effects, interpreter.changes(&before, state, Some(last_mover)), state)
+            receiver: chosen
+                .receiver
+                .map(|side| Party::of(interpreter, &before, side)),
+            ..Self::new(
+                mover,
+                effects,
+                interpreter.changes(&before, state, Some(last_mover)),
+                state,
+            )
         }
     }
 
-    pub(super) fn take_claim(interpreter: Interpreter, state: &mut State, claim: &Proctype, edge: Edge) -> (Self, Edge) {
+    pub(super) fn take_claim(
+        interpreter: Interpreter,
+        state: &mut State,
+        claim: &Proctype,
+        edge: Edge,
+    ) -> (Self, Edge) {
         let before = state.clone();
         let (effects, last) = interpreter.take_claim(state, claim, edge);
         let mover = Party::new(claim.name.clone(), None, claim, &edge);
-        (Self::new(mover, effects, interpreter.changes(&before, state, None), state), last)
+        (
+            Self::new(
+                mover,
+                effects,
+                interpreter.changes(&before, state, None),
+                state,
+            ),
+            last,
+        )
     }
 
     fn new(mover: Party, effects: Effects, changes: Vec<(String, String)>, after: &State) -> Self {
@@ -125,14 +150,21 @@ impl TraceStep {
 
     /// A line for each party, or none if the user did not write the step.
     pub(super) fn lines(&self, number: usize, columns: Columns) -> String {
-        let changes = self.changes.iter().map(|(name, value)| format!("{name} = {value}"));
+        let changes = self
+            .changes
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}"));
         let changes = changes.collect::<Vec<_>>().join(", ");
         let mut lines = String::new();
         for (at, party) in self.parties().enumerate() {
             let is_last = at + 1 == self.parties().count();
             let line = format!(
                 "{:>5}  {:4$}  {:5$}  {:6$}  {7}",
-                if at == 0 { number.to_string() } else { "&".into() },
+                if at == 0 {
+                    number.to_string()
+                } else {
+                    "&".into()
+                },
                 party.process,
                 party.place(),
                 party.statement,
@@ -162,7 +194,9 @@ impl Columns {
         for party in step.parties() {
             self.process = self.process.max(party.process.len());
             self.place = self.place.max(party.place().len());
-            self.statement = self.statement.max(party.statement.len().min(WIDEST_STATEMENT));
+            self.statement = self
+                .statement
+                .max(party.statement.len().min(WIDEST_STATEMENT));
         }
     }
 }
@@ -170,7 +204,11 @@ impl Columns {
 /// Why a state with no move has none.
 pub fn ending(interpreter: Interpreter, state: &State) -> String {
     let unfinished = interpreter.unfinished(state).into_iter().map(|pid| {
-        let waiting = Party::of(interpreter, state, (pid, interpreter.edges_of(state, pid).len() - 1));
+        let waiting = Party::of(
+            interpreter,
+            state,
+            (pid, interpreter.edges_of(state, pid).len() - 1),
+        );
         format!("{} is blocked at {}", waiting.process, waiting.place())
     });
     match unfinished.collect::<Vec<_>>().join(", ") {

@@ -13,7 +13,12 @@ impl<'a> Interpreter<'a> {
         Ok(self.value(state, self.observer(state, &claim), atom)? != 0)
     }
 
-    pub(super) fn value(self, state: &State, actor: Actor, expression: &Expression) -> Result<i32, Fault> {
+    pub(super) fn value(
+        self,
+        state: &State,
+        actor: Actor,
+        expression: &Expression,
+    ) -> Result<i32, Fault> {
         let value = |part| deep(|| self.value(state, actor, part));
         Ok(match expression {
             Expression::Constant(constant) => *constant,
@@ -22,11 +27,17 @@ impl<'a> Interpreter<'a> {
                 let left = value(left)?;
                 match operator.short_circuit(left) {
                     Some(result) => result,
-                    None => operator.apply(left, value(right)?).ok_or("division by zero")?,
+                    None => operator
+                        .apply(left, value(right)?)
+                        .ok_or("division by zero")?,
                 }
             }
-            Expression::Conditional(parts) => value(&parts[if value(&parts[0])? != 0 { 1 } else { 2 }])?,
-            Expression::Length(channel) => self.channel(state, value(channel)?)?.0.messages.len() as i32,
+            Expression::Conditional(parts) => {
+                value(&parts[if value(&parts[0])? != 0 { 1 } else { 2 }])?
+            }
+            Expression::Length(channel) => {
+                self.channel(state, value(channel)?)?.0.messages.len() as i32
+            }
             Expression::IsFull(channel) => {
                 let (channel, of) = self.channel(state, value(channel)?)?;
                 (of.capacity > 0 && channel.messages.len() == of.capacity).into()
@@ -37,10 +48,14 @@ impl<'a> Interpreter<'a> {
                     return Err("a rendezvous channel is polled".into());
                 }
                 let fits = |count| poll.fields.len() <= count;
-                self.find_message(state, actor, poll, channel, fits)?.is_some().into()
+                self.find_message(state, actor, poll, channel, fits)?
+                    .is_some()
+                    .into()
             }
             Expression::Predefined(predefined) => self.predefined(state, actor, *predefined),
-            Expression::OfProcess(attribute, pid) => self.attribute(state, actor, *attribute, value(pid)?)?,
+            Expression::OfProcess(attribute, pid) => {
+                self.attribute(state, actor, *attribute, value(pid)?)?
+            }
             Expression::Remote(pid, reference) => {
                 let owner = self.program.variables[reference.variable].owner;
                 let pid = existing(state, value(pid)?);
@@ -57,8 +72,16 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    pub(super) fn values(self, state: &State, actor: Actor, parts: &[Expression]) -> Result<Vec<i32>, Fault> {
-        parts.iter().map(|part| self.value(state, actor, part)).collect()
+    pub(super) fn values(
+        self,
+        state: &State,
+        actor: Actor,
+        parts: &[Expression],
+    ) -> Result<Vec<i32>, Fault> {
+        parts
+            .iter()
+            .map(|part| self.value(state, actor, part))
+            .collect()
     }
 
     fn predefined(self, state: &State, actor: Actor, predefined: Predefined) -> i32 {
@@ -75,7 +98,13 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn attribute(self, state: &State, actor: Actor, attribute: Attribute, pid: i32) -> Result<i32, Fault> {
+    fn attribute(
+        self,
+        state: &State,
+        actor: Actor,
+        attribute: Attribute,
+        pid: i32,
+    ) -> Result<i32, Fault> {
         let Some(pid) = existing(state, pid) else {
             return match attribute {
                 Attribute::Priority => Err(format!("there is no process {pid}")),
@@ -86,41 +115,69 @@ impl<'a> Interpreter<'a> {
         Ok(match attribute {
             Attribute::Enabled => {
                 let timeout = actor.timeout && actor.pid.is_some();
-                (!self.executable(state, self.actor(state, pid, timeout)).is_empty()).into()
+                (!self
+                    .executable(state, self.actor(state, pid, timeout))
+                    .is_empty())
+                .into()
             }
             Attribute::PcValue => self.proctype_of(state, pid).locations[process.location].number,
             Attribute::Priority => process.priority.into(),
             Attribute::At(label) => {
                 let label = self.program.labels[label];
-                (label.proctype == process.proctype && label.location == Some(process.location)).into()
+                (label.proctype == process.proctype && label.location == Some(process.location))
+                    .into()
             }
         })
     }
 
     /// The index of a cell among the globals, or among the locals of its process.
-    pub(super) fn cell(self, state: &State, actor: Actor, reference: &Reference) -> Result<usize, Fault> {
+    pub(super) fn cell(
+        self,
+        state: &State,
+        actor: Actor,
+        reference: &Reference,
+    ) -> Result<usize, Fault> {
         let variable = &self.program.variables[reference.variable];
         let arrays = variable.path.iter().filter(|(_, is_array)| *is_array);
         let mut cell = 0;
-        for ((index, &length), (name, _)) in reference.indices.iter().zip(&variable.dimensions).zip(arrays) {
+        for ((index, &length), (name, _)) in reference
+            .indices
+            .iter()
+            .zip(&variable.dimensions)
+            .zip(arrays)
+        {
             let index = deep(|| self.value(state, actor, index))?;
             if !(0..length as i32).contains(&index) {
-                return Err(format!("the index {index} is outside `{name}`, whose length is {length}"));
+                return Err(format!(
+                    "the index {index} is outside `{name}`, whose length is {length}"
+                ));
             }
             cell = cell * length + index as usize;
         }
         Ok(variable.offset + cell)
     }
 
-    fn load(self, state: &State, actor: Actor, pid: Option<usize>, reference: &Reference) -> Result<i32, Fault> {
+    fn load(
+        self,
+        state: &State,
+        actor: Actor,
+        pid: Option<usize>,
+        reference: &Reference,
+    ) -> Result<i32, Fault> {
         let cell = self.cell(state, actor, reference)?;
-        Ok(match self.program.variables[reference.variable].owner.and(pid) {
-            Some(pid) => state.processes[pid].locals[cell],
-            None => state.globals[cell],
-        })
+        Ok(
+            match self.program.variables[reference.variable].owner.and(pid) {
+                Some(pid) => state.processes[pid].locals[cell],
+                None => state.globals[cell],
+            },
+        )
     }
 
-    pub(super) fn channel(self, state: &State, number: i32) -> Result<(&Channel, &'a ChannelType), Fault> {
+    pub(super) fn channel(
+        self,
+        state: &State,
+        number: i32,
+    ) -> Result<(&Channel, &'a ChannelType), Fault> {
         let index = usize::try_from(number - 1).ok();
         match index.and_then(|index| state.channels.get(index)) {
             Some(channel) => Ok((channel, &self.program.channel_types[channel.channel_type])),
@@ -150,7 +207,13 @@ impl<'a> Interpreter<'a> {
         Ok(None)
     }
 
-    pub(super) fn matches(self, state: &State, actor: Actor, receive: &Receive, message: &[i32]) -> Result<bool, Fault> {
+    pub(super) fn matches(
+        self,
+        state: &State,
+        actor: Actor,
+        receive: &Receive,
+        message: &[i32],
+    ) -> Result<bool, Fault> {
         for (field, &value) in receive.fields.iter().zip(message) {
             if let Field::Match(wanted) = field
                 && deep(|| self.value(state, actor, wanted))? != value
@@ -163,7 +226,9 @@ impl<'a> Interpreter<'a> {
 }
 
 pub fn existing(state: &State, pid: i32) -> Option<usize> {
-    usize::try_from(pid).ok().filter(|&pid| pid < state.processes.len())
+    usize::try_from(pid)
+        .ok()
+        .filter(|&pid| pid < state.processes.len())
 }
 
 pub fn wrong_length(given: usize, wanted: usize) -> Fault {

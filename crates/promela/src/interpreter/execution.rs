@@ -2,7 +2,9 @@
 
 use super::evaluation::existing;
 use super::moves::Readiness;
-use super::{Actor, Channel, Effects, Fault, Interpreter, Move, Moves, Process, State, TransferKind};
+use super::{
+    Actor, Channel, Effects, Fault, Interpreter, Move, Moves, Process, State, TransferKind,
+};
 use crate::program::{
     Action, Edge, Features, Field, Initial, MAX_CHANNELS, MAX_PROCESSES, MAX_ROUNDS, Proctype,
     Receive, Reference, Send,
@@ -43,7 +45,9 @@ impl<'a> Interpreter<'a> {
     pub fn take_claim(self, state: &mut State, claim: &Proctype, edge: Edge) -> (Effects, Edge) {
         let actor = self.observer(state, claim);
         let mut execution = Execution::new(self, state);
-        let taken = execution.step(actor, edge).and_then(|()| execution.finish(actor, edge));
+        let taken = execution
+            .step(actor, edge)
+            .and_then(|()| execution.finish(actor, edge));
         let last = *taken.as_ref().unwrap_or(&edge);
         execution.effects.fault = taken.err();
         (execution.effects, last)
@@ -66,7 +70,8 @@ impl<'a, 's> Execution<'a, 's> {
         let mut edge = interpreter.edges_of(self.state, pid)[chosen.edge];
         interpreter.is_provided(self.state, actor)?;
         if let Some((receiver, index)) = chosen.receiver
-            && let Readiness::Offers(channel, message) = interpreter.readiness(self.state, actor, &edge)?
+            && let Readiness::Offers(channel, message) =
+                interpreter.readiness(self.state, actor, &edge)?
         {
             let sent = edge;
             actor = interpreter.actor(self.state, receiver, timeout);
@@ -104,7 +109,9 @@ impl<'a, 's> Execution<'a, 's> {
                 return Err(format!("a `d_step` loops more than {MAX_ROUNDS} times"));
             }
             let edges = &actor.proctype.locations[edge.target].edges;
-            let executable = self.interpreter.executable_at(self.state, actor, edge.target);
+            let executable = self
+                .interpreter
+                .executable_at(self.state, actor, edge.target);
             let Some(first) = executable.first() else {
                 let blocked = &actor.proctype.statements[edges[0].statement];
                 return Err(format!("a `d_step` blocks at {}", blocked.place));
@@ -180,7 +187,12 @@ impl<'a, 's> Execution<'a, 's> {
         Ok(())
     }
 
-    fn store_message(&mut self, actor: Actor, receive: &Receive, message: &[i32]) -> Result<(), Fault> {
+    fn store_message(
+        &mut self,
+        actor: Actor,
+        receive: &Receive,
+        message: &[i32],
+    ) -> Result<(), Fault> {
         for (field, &value) in receive.fields.iter().zip(message) {
             if let Field::Store(target) = field {
                 self.store(actor, target, value)?;
@@ -190,7 +202,9 @@ impl<'a, 's> Execution<'a, 's> {
     }
 
     fn note(&mut self, channel: i32, kind: TransferKind, message: &[i32]) {
-        let transfer = self.interpreter.transfer(self.state, channel as usize - 1, kind, message);
+        let transfer = self
+            .interpreter
+            .transfer(self.state, channel as usize - 1, kind, message);
         self.effects.transfers.push(transfer);
     }
 
@@ -198,7 +212,9 @@ impl<'a, 's> Execution<'a, 's> {
         let channel = self.interpreter.value(self.state, actor, &send.channel)?;
         let message = self.interpreter.message(self.state, actor, send, channel)?;
         let messages = &mut self.state.channels[channel as usize - 1].messages;
-        let greater = messages.iter().position(|other| send.is_sorted && *other > message);
+        let greater = messages
+            .iter()
+            .position(|other| send.is_sorted && *other > message);
         let place = greater.unwrap_or(messages.len());
         messages.insert(place, message.clone());
         self.note(channel, TransferKind::Sent(place), &message);
@@ -215,14 +231,22 @@ impl<'a, 's> Execution<'a, 's> {
         if receive.keeps {
             self.note(number, TransferKind::Copied(place), &message);
         } else {
-            self.state.channels[number as usize - 1].messages.remove(place);
+            self.state.channels[number as usize - 1]
+                .messages
+                .remove(place);
             self.note(number, TransferKind::Received(place), &message);
         }
         self.store_message(actor, receive, &message)
     }
 
     /// An active process has no `arguments`, and its parameters are zero.
-    fn create(&mut self, proctype: usize, arguments: &[i32], priority: u8, timeout: bool) -> Result<usize, Fault> {
+    fn create(
+        &mut self,
+        proctype: usize,
+        arguments: &[i32],
+        priority: u8,
+        timeout: bool,
+    ) -> Result<usize, Fault> {
         let pid = self.state.processes.len();
         if pid == MAX_PROCESSES {
             return Err(format!("there are more than {MAX_PROCESSES} processes"));
@@ -247,15 +271,20 @@ impl<'a, 's> Execution<'a, 's> {
     fn initialise(&mut self, actor: Actor, owner: Option<usize>) -> Result<(), Fault> {
         for (number, variable) in self.interpreter.program.variables_of(owner) {
             if owner.is_none() {
-                self.state.globals.resize(variable.offset + variable.cells(), 0);
+                self.state
+                    .globals
+                    .resize(variable.offset + variable.cells(), 0);
             }
             for cell in 0..variable.cells() {
                 let value = match &variable.initial {
                     Initial::Parameter => continue,
                     Initial::Values(values) => {
-                        self.interpreter.value(self.state, actor, &values[cell % values.len()])?
+                        self.interpreter
+                            .value(self.state, actor, &values[cell % values.len()])?
                     }
-                    Initial::Channels(channel_type) => self.open(*channel_type, (actor.pid, number, cell))?,
+                    Initial::Channels(channel_type) => {
+                        self.open(*channel_type, (actor.pid, number, cell))?
+                    }
                 };
                 self.cells(owner, actor.pid)[variable.offset + cell] = variable.scalar.cut(value);
             }
@@ -263,7 +292,11 @@ impl<'a, 's> Execution<'a, 's> {
         Ok(())
     }
 
-    fn open(&mut self, channel_type: usize, origin: (Option<usize>, usize, usize)) -> Result<i32, Fault> {
+    fn open(
+        &mut self,
+        channel_type: usize,
+        origin: (Option<usize>, usize, usize),
+    ) -> Result<i32, Fault> {
         let channels = &mut self.state.channels;
         if channels.len() == MAX_CHANNELS {
             return Err(format!("there are more than {MAX_CHANNELS} channels"));

@@ -9,6 +9,7 @@ mod printing;
 pub use moves::{Move, Moves};
 
 use crate::program::{Edge, Marks, Proctype, Program};
+use fixedbitset::FixedBitSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
@@ -123,6 +124,23 @@ impl<'a> Interpreter<'a> {
         let pids = 0..state.processes.len();
         pids.filter(|&pid| !self.marks_of(state, pid).contains(Marks::END))
             .collect()
+    }
+
+    /// The state with zero for each variable that is not among the `relevant`.
+    pub fn projected(self, state: &State, relevant: &FixedBitSet) -> State {
+        let mut state = state.clone();
+        let locals = state
+            .processes
+            .iter_mut()
+            .map(|process| (Some(process.proctype), &mut process.locals));
+        for (owner, cells) in locals.chain([(None, &mut state.globals)]) {
+            for (number, variable) in self.program.variables_of(owner) {
+                if !relevant[number] {
+                    cells[variable.offset..][..variable.cells()].fill(0);
+                }
+            }
+        }
+        state
     }
 
     fn actor(self, state: &State, pid: usize, timeout: bool) -> Actor<'a> {

@@ -40,7 +40,11 @@ impl Interpreter<'_> {
         };
         let timeout = list.is_empty();
         Moves {
-            list: if timeout { self.all_moves(state, true) } else { list },
+            list: if timeout {
+                self.all_moves(state, true)
+            } else {
+                list
+            },
             timeout,
         }
     }
@@ -53,7 +57,8 @@ impl Interpreter<'_> {
 
     pub(super) fn all_moves(self, state: &State, timeout: bool) -> Vec<Move> {
         let pids = 0..state.processes.len();
-        pids.flat_map(|pid| self.moves_of(state, pid, timeout)).collect()
+        pids.flat_map(|pid| self.moves_of(state, pid, timeout))
+            .collect()
     }
 
     pub(super) fn moves_of(self, state: &State, pid: usize, timeout: bool) -> Vec<Move> {
@@ -98,7 +103,10 @@ impl Interpreter<'_> {
         let mut moves: Vec<Move> = Vec::new();
         for (index, edge) in edges.iter().enumerate() {
             let is_else = actor.proctype.is_else(edge);
-            if moves.last().is_some_and(|last| is_else || yields(edge, &edges[last.edge])) {
+            if moves
+                .last()
+                .is_some_and(|last| is_else || yields(edge, &edges[last.edge]))
+            {
                 continue;
             }
             let receivers = match self.readiness(state, actor, edge) {
@@ -107,7 +115,8 @@ impl Interpreter<'_> {
                 Ok(Readiness::Offers(channel, message)) => {
                     let others = (0..state.processes.len()).filter(|&pid| Some(pid) != actor.pid);
                     let others = others.map(|pid| self.actor(state, pid, actor.timeout));
-                    let takers = others.flat_map(|other| self.takers(state, other, channel, &message));
+                    let takers =
+                        others.flat_map(|other| self.takers(state, other, channel, &message));
                     takers.map(Some).collect()
                 }
             };
@@ -120,14 +129,21 @@ impl Interpreter<'_> {
         moves
     }
 
-    pub(super) fn readiness(self, state: &State, actor: Actor, edge: &Edge) -> Result<Readiness, Fault> {
+    pub(super) fn readiness(
+        self,
+        state: &State,
+        actor: Actor,
+        edge: &Edge,
+    ) -> Result<Readiness, Fault> {
         let is_executable = match actor.proctype.action(edge) {
             Action::Condition(condition) => self.value(state, actor, condition)? != 0,
             Action::Exit => actor.pid.is_none_or(|pid| pid + 1 == state.processes.len()),
             Action::Receive(receive) => {
-                let (channel, _) = self.channel(state, self.value(state, actor, &receive.channel)?)?;
+                let (channel, _) =
+                    self.channel(state, self.value(state, actor, &receive.channel)?)?;
                 let fits = |count| count == receive.fields.len();
-                self.find_message(state, actor, receive, channel, fits)?.is_some()
+                self.find_message(state, actor, receive, channel, fits)?
+                    .is_some()
             }
             Action::Send(send) => {
                 let number = self.value(state, actor, &send.channel)?;
@@ -136,7 +152,10 @@ impl Interpreter<'_> {
                     return Err("a `d_step` sends to a rendezvous channel".into());
                 }
                 if of.capacity == 0 {
-                    return Ok(Readiness::Offers(number, self.message(state, actor, send, number)?));
+                    return Ok(Readiness::Offers(
+                        number,
+                        self.message(state, actor, send, number)?,
+                    ));
                 }
                 channel.messages.len() < of.capacity
             }
@@ -154,17 +173,32 @@ impl Interpreter<'_> {
         })
     }
 
-    pub(super) fn message(self, state: &State, actor: Actor, send: &Send, channel: i32) -> Result<Vec<i32>, Fault> {
+    pub(super) fn message(
+        self,
+        state: &State,
+        actor: Actor,
+        send: &Send,
+        channel: i32,
+    ) -> Result<Vec<i32>, Fault> {
         let fields = &self.channel(state, channel)?.1.fields;
         if fields.len() != send.fields.len() {
             return Err(wrong_length(send.fields.len(), fields.len()));
         }
-        let values = self.values(state, actor, &send.fields)?.into_iter().zip(fields);
+        let values = self
+            .values(state, actor, &send.fields)?
+            .into_iter()
+            .zip(fields);
         Ok(values.map(|(value, field)| field.cut(value)).collect())
     }
 
     /// The edges by which a process can take part in a rendezvous.
-    fn takers(self, state: &State, actor: Actor, channel: i32, message: &[i32]) -> Vec<(usize, usize)> {
+    fn takers(
+        self,
+        state: &State,
+        actor: Actor,
+        channel: i32,
+        message: &[i32],
+    ) -> Vec<(usize, usize)> {
         let pid = actor.pid.expect("a claim does not receive");
         let edges = self.edges_of(state, pid);
         let mut takers = Vec::new();
@@ -183,11 +217,20 @@ impl Interpreter<'_> {
         takers
     }
 
-    pub(super) fn takes(self, state: &State, actor: Actor, edge: &Edge, channel: i32, message: &[i32]) -> Result<bool, Fault> {
+    pub(super) fn takes(
+        self,
+        state: &State,
+        actor: Actor,
+        edge: &Edge,
+        channel: i32,
+        message: &[i32],
+    ) -> Result<bool, Fault> {
         let Action::Receive(receive) = actor.proctype.action(edge) else {
             return Ok(false);
         };
-        if self.value(state, actor, &receive.channel)? != channel || !self.is_provided(state, actor)? {
+        if self.value(state, actor, &receive.channel)? != channel
+            || !self.is_provided(state, actor)?
+        {
             return Ok(false);
         }
         if receive.fields.len() != message.len() {

@@ -31,7 +31,9 @@ impl Interpreter<'_> {
             Meaning::Number => None,
             Meaning::Boolean => Some((value != 0).to_string()),
             Meaning::Mtype(mtype) => self.program.mtypes[mtype].get(index).cloned(),
-            Meaning::Channel => (index < state.channels.len()).then(|| self.channel_name(state, index)),
+            Meaning::Channel => {
+                (index < state.channels.len()).then(|| self.channel_name(state, index))
+            }
         };
         name.unwrap_or_else(|| value.to_string())
     }
@@ -43,7 +45,13 @@ impl Interpreter<'_> {
         shown.collect::<Vec<_>>().join(",")
     }
 
-    pub(super) fn transfer(self, state: &State, channel: usize, kind: TransferKind, message: &[i32]) -> Transfer {
+    pub(super) fn transfer(
+        self,
+        state: &State,
+        channel: usize,
+        kind: TransferKind,
+        message: &[i32],
+    ) -> Transfer {
         let name = self.channel_name(state, channel);
         Transfer {
             channel,
@@ -53,12 +61,20 @@ impl Interpreter<'_> {
     }
 
     /// The variables and channels that differ, with their new values. The locals of `mover` go by their plain names.
-    pub fn changes(self, before: &State, after: &State, mover: Option<usize>) -> Vec<(String, String)> {
+    pub fn changes(
+        self,
+        before: &State,
+        after: &State,
+        mover: Option<usize>,
+    ) -> Vec<(String, String)> {
         let mut changes = Vec::new();
         let pids = (0..after.processes.len()).map(Some);
         for pid in [None].into_iter().chain(pids) {
             let cells_in = |state: &State| match pid {
-                Some(pid) => state.processes.get(pid).map(|process| process.locals.clone()),
+                Some(pid) => state
+                    .processes
+                    .get(pid)
+                    .map(|process| process.locals.clone()),
                 None => Some(state.globals.clone()),
             };
             let old = cells_in(before);
@@ -70,7 +86,8 @@ impl Interpreter<'_> {
                 for cell in 0..variable.cells() {
                     let value = new[variable.offset + cell];
                     if value != old.as_ref().map_or(0, |old| old[variable.offset + cell]) {
-                        let name = self.cell_name(after, pid.filter(|_| pid != mover), number, cell);
+                        let name =
+                            self.cell_name(after, pid.filter(|_| pid != mover), number, cell);
                         changes.push((name, self.show(after, variable.scalar.meaning, value)));
                     }
                 }
@@ -94,7 +111,8 @@ impl Interpreter<'_> {
         let mut rest = format;
         while let Some((before, after)) = rest.split_once('%') {
             printed += before;
-            let letters = after.trim_start_matches(|next: char| next == '-' || next.is_ascii_digit());
+            let letters =
+                after.trim_start_matches(|next: char| next == '-' || next.is_ascii_digit());
             let flags = &after[..after.len() - letters.len()];
             let shown = match letters.chars().next() {
                 Some('%') => Some("%".into()),
@@ -126,7 +144,9 @@ impl Interpreter<'_> {
             'c' => char::from(value as u8).into(),
             'e' if !self.program.mtypes.is_empty() => {
                 let own = match argument {
-                    Expression::Load(reference) => self.program.variables[reference.variable].scalar.meaning,
+                    Expression::Load(reference) => {
+                        self.program.variables[reference.variable].scalar.meaning
+                    }
                     _ => Meaning::Number,
                 };
                 let is_mtype = matches!(own, Meaning::Mtype(_));
@@ -139,7 +159,11 @@ impl Interpreter<'_> {
 }
 
 fn padded(text: &str, flags: &str) -> String {
-    let width = flags.trim_start_matches('-').parse().unwrap_or(0).min(MAX_WIDTH);
+    let width = flags
+        .trim_start_matches('-')
+        .parse()
+        .unwrap_or(0)
+        .min(MAX_WIDTH);
     match (flags.chars().next(), text.strip_prefix('-')) {
         (Some('-'), _) => format!("{text:<width$}"),
         (Some('0'), Some(digits)) => format!("-{digits:0>0$}", width.saturating_sub(1)),

@@ -109,7 +109,10 @@ pub enum Question {
     IsEnabled,
     IsOutranked,
     PcValue,
-    IsAt { proctype: u32, location: u32 },
+    IsAt {
+        proctype: u32,
+        location: u32,
+    },
     /// The index of a process's frame, or -1.
     Frame,
     FirstProcess(u32),

@@ -10,7 +10,7 @@ use std::ops::Range;
 pub enum Storage {
     Memory(Area),
     Constant(Vec<i32>),
-    /// Nothing reads it.
+    /// It is irrelevant, and reads as zero.
     Nowhere,
 }
 
@@ -82,10 +82,18 @@ pub fn channel_count(variable: &Variable) -> usize {
 
 impl Layout {
     pub fn new(subject: Subject, options: Options) -> Result<Self, TooLarge> {
-        let Subject { program, population, .. } = subject;
+        let Subject {
+            program,
+            population,
+            ..
+        } = subject;
         let uses = |feature| program.features.contains(feature);
         let mut room = Allocator(COUNT as usize + 1);
-        let priorities = if uses(Features::PRIORITIES) { population.size() + 1 } else { 0 };
+        let priorities = if uses(Features::PRIORITIES) {
+            population.size() + 1
+        } else {
+            0
+        };
         let mut layout = Self {
             width: 0,
             globals: vec![Storage::Nowhere; program.variables.len()],
@@ -96,7 +104,11 @@ impl Layout {
                 width: Width::Byte,
                 cells: priorities as u16,
             },
-            turn: room.counter(if options.is_fair { population.size() + 1 } else { 0 }),
+            turn: room.counter(if options.is_fair {
+                population.size() + 1
+            } else {
+                0
+            }),
             claim: None,
             slots: Vec::new(),
             spots: 0,
@@ -116,14 +128,19 @@ impl Layout {
         layout.width = room.0.next_multiple_of(8);
         let end = layout.add_stages(subject, Allocator(layout.width + PIECE));
         if end > ZERO as usize {
-            return Err(TooLarge(format!("a state may have about {MEMORY} bytes, and this model needs {end}")));
+            return Err(TooLarge(format!(
+                "a state may have about {MEMORY} bytes, and this model needs {end}"
+            )));
         }
         Ok(layout)
     }
 
     fn slot(&mut self, room: &mut Allocator, locations: usize) -> Result<Slot, TooLarge> {
         if locations > u16::MAX as usize {
-            return Err(TooLarge(format!("a process may have {} locations", u16::MAX)));
+            return Err(TooLarge(format!(
+                "a process may have {} locations",
+                u16::MAX
+            )));
         }
         let start = room.0 as u16;
         self.spots += locations + 1;
@@ -145,20 +162,35 @@ impl Layout {
         self.global_channels = channels;
     }
 
-    fn add_queues(&mut self, subject: Subject, variable: &Variable, owner: Option<usize>, channels: &mut usize, room: &mut Allocator) {
+    fn add_queues(
+        &mut self,
+        subject: Subject,
+        variable: &Variable,
+        owner: Option<usize>,
+        channels: &mut usize,
+        room: &mut Allocator,
+    ) {
         let Initial::Channels(channel_type) = variable.initial else {
             return;
         };
         for _ in 0..variable.cells() {
             *channels += 1;
             mep_base::grown(&mut self.channels, *channels).push(self.queues.len());
-            self.queues.push(room.queue(&subject.program.channel_types[channel_type], owner));
+            self.queues
+                .push(room.queue(&subject.program.channel_types[channel_type], owner));
         }
     }
 
-    fn add_process(&mut self, subject: Subject, instances: &[Instance], room: &mut Allocator) -> Result<(), TooLarge> {
+    fn add_process(
+        &mut self,
+        subject: Subject,
+        instances: &[Instance],
+        room: &mut Allocator,
+    ) -> Result<(), TooLarge> {
         let proctype = |instance: &Instance| &subject.program.proctypes[instance.proctype];
-        let locations = instances.iter().map(|instance| proctype(instance).locations.len());
+        let locations = instances
+            .iter()
+            .map(|instance| proctype(instance).locations.len());
         let mut slot = self.slot(room, locations.sum())?;
         let start = *room;
         let mut first_count = 1;
@@ -166,10 +198,20 @@ impl Layout {
             let mut own = start;
             let mut channels = instance.earlier_channels;
             let mut locals = Vec::new();
-            for (number, constant) in proctype(instance).variables.clone().zip(&instance.constants) {
+            for (number, constant) in proctype(instance)
+                .variables
+                .clone()
+                .zip(&instance.constants)
+            {
                 locals.push(storage(subject, number, constant.clone(), &mut own));
                 let variable = &subject.program.variables[number];
-                self.add_queues(subject, variable, Some(self.frames.len()), &mut channels, &mut own);
+                self.add_queues(
+                    subject,
+                    variable,
+                    Some(self.frames.len()),
+                    &mut channels,
+                    &mut own,
+                );
             }
             self.frames.push(Frame {
                 instance: instance.clone(),
@@ -188,14 +230,16 @@ impl Layout {
 
     /// Gives the end of the largest.
     fn add_stages(&mut self, subject: Subject, start: Allocator) -> usize {
-        let Subject { program, liveness, .. } = subject;
+        let Subject {
+            program, liveness, ..
+        } = subject;
         let mut end = start.0;
         for proctype in 0..program.proctypes.len() {
             let mut room = start;
             let variables = program.variables_of(Some(proctype)).into_iter();
             let stage = variables.map(|(number, variable)| Staged {
                 area: room.area(variable.scalar, variable.cells()),
-                is_constant: liveness.read[number] && !liveness.assigned[number],
+                is_constant: liveness.relevant[number] && !liveness.assigned[number],
                 matters: liveness.matters_at_start(Some(proctype), number),
             });
             self.stages.push(stage.collect());
@@ -205,7 +249,11 @@ impl Layout {
     }
 
     pub fn storage<'a>(&'a self, frame: Option<&'a Frame>, variable: usize) -> &'a Storage {
-        let local = frame.and_then(|frame| frame.locals.get(variable.checked_sub(frame.first_variable)?));
+        let local = frame.and_then(|frame| {
+            frame
+                .locals
+                .get(variable.checked_sub(frame.first_variable)?)
+        });
         local.unwrap_or(&self.globals[variable])
     }
 
@@ -214,9 +262,9 @@ impl Layout {
         expression.fold(&|part| match part {
             Expression::Predefined(Predefined::Pid) => Some(frame?.instance.pid as i32),
             Expression::Load(reference) => match self.storage(frame, reference.variable) {
-                Storage::Constant(values) => {
-                    Some(values[reference.cell(&program.variables[reference.variable].dimensions)?])
-                }
+                Storage::Constant(values) => Some(
+                    values[reference.cell(&program.variables[reference.variable].dimensions)?],
+                ),
                 Storage::Memory(_) | Storage::Nowhere => None,
             },
             _ => None,
@@ -224,7 +272,12 @@ impl Layout {
     }
 
     /// A copy of a proctype or a claim, with the constants folded in.
-    pub fn specialised(&self, program: &Program, frame: Option<&Frame>, body: &Proctype) -> Proctype {
+    pub fn specialised(
+        &self,
+        program: &Program,
+        frame: Option<&Frame>,
+        body: &Proctype,
+    ) -> Proctype {
         let mut body = body.clone();
         let statements = body.statements.iter_mut();
         let expressions = statements.flat_map(|statement| statement.action.expressions_mut());
@@ -245,10 +298,15 @@ impl Layout {
     }
 }
 
-fn storage(subject: Subject, number: usize, constant: Option<Vec<i32>>, room: &mut Allocator) -> Storage {
+fn storage(
+    subject: Subject,
+    number: usize,
+    constant: Option<Vec<i32>>,
+    room: &mut Allocator,
+) -> Storage {
     let variable = &subject.program.variables[number];
     match constant {
-        _ if !subject.liveness.read[number] => Storage::Nowhere,
+        _ if !subject.liveness.relevant[number] => Storage::Nowhere,
         Some(values) => Storage::Constant(values),
         None => Storage::Memory(room.area(variable.scalar, variable.cells())),
     }

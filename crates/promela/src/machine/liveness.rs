@@ -1,11 +1,11 @@
-//! Which variables matter where. One that is never read or never assigned needs no room in the state, and a dead one is cleared.
+//! Which variables matter where. One that is irrelevant or never assigned needs no room in the state, and a dead one is cleared.
 
-use crate::program::{Action, Attribute, Edge, Expression, Features, Operator, Proctype, Program};
+use crate::program::{Action, Edge, Expression, Features, Proctype, Program, variables_in};
 use fixedbitset::FixedBitSet;
 
 pub struct Liveness {
     pub assigned: FixedBitSet,
-    pub read: FixedBitSet,
+    pub relevant: FixedBitSet,
     /// The locals that remote references read.
     pub remote: FixedBitSet,
     /// Those that are cleared when dead: the other locals, and the globals that no process needs when it loses control.
@@ -14,52 +14,13 @@ pub struct Liveness {
     live: Vec<Vec<FixedBitSet>>,
 }
 
-/// Whether it can meet a run-time error. Nothing else is of interest about an argument of `printf`.
-pub fn may_fault(program: &Program, expression: &Expression) -> bool {
-    let mut may_fault = false;
-    expression.walk(&mut |part| {
-        may_fault |= match part {
-            Expression::Load(reference) | Expression::Remote(_, reference) => {
-                reference.cell(&program.variables[reference.variable].dimensions).is_none()
-            }
-            Expression::Binary(Operator::Divide | Operator::Remainder, _, right) => {
-                right.constant().is_none_or(|divisor| divisor == 0)
-            }
-            Expression::Length(_) | Expression::IsFull(_) | Expression::Poll(_) => true,
-            Expression::OfProcess(attribute, _) => *attribute == Attribute::Priority,
-            _ => false,
-        }
-    });
-    may_fault
-}
-
-fn variables_in<'a>(expressions: impl IntoIterator<Item = &'a Expression>) -> Vec<usize> {
-    let mut variables = Vec::new();
-    for expression in expressions {
-        expression.walk(&mut |part| {
-            if let Expression::Load(reference) = part {
-                variables.push(reference.variable);
-            }
-        });
-    }
-    variables
-}
-
-fn reads(program: &Program, action: &Action) -> Vec<usize> {
-    let mut expressions = action.expressions();
-    if let Action::Print(..) = action {
-        expressions.retain(|argument| may_fault(program, argument));
-    }
-    variables_in(expressions)
-}
-
 impl Liveness {
-    /// Unless it `abstracts`, all variables count as read and live, and the states are just the model's.
+    /// Unless it `abstracts`, all variables count as relevant and live, and the states are just the model's.
     pub fn new(program: &Program, claim: Option<&Proctype>, abstracts: bool) -> Self {
         let none = FixedBitSet::with_capacity(program.variables.len());
         let mut liveness = Self {
             assigned: none.clone(),
-            read: none.clone(),
+            relevant: program.relevant(claim.into_iter().flat_map(Proctype::expressions)),
             remote: none.clone(),
             transient: none.clone(),
             live: Vec::new(),
@@ -67,10 +28,14 @@ impl Liveness {
         let bodies = || program.proctypes.iter().chain(claim);
         for statement in bodies().flat_map(|body| &body.statements) {
             let targets = statement.action.targets().into_iter();
-            liveness.assigned.extend(targets.map(|target| target.variable));
-            liveness.read.extend(reads(program, &statement.action));
+            liveness
+                .assigned
+                .extend(targets.map(|target| target.variable));
         }
-        for expression in bodies().flat_map(Proctype::expressions).chain(program.initial_values()) {
+        for expression in bodies()
+            .flat_map(Proctype::expressions)
+            .chain(program.initial_values())
+        {
             expression.walk(&mut |part| {
                 if let Expression::Remote(_, reference) = part {
                     liveness.remote.insert(reference.variable);
@@ -83,23 +48,28 @@ impl Liveness {
         let mut lasting = liveness.remote.clone();
         let initialising = variables_in(program.initial_values()).into_iter();
         lasting.extend(initialising.filter(|&variable| globals[variable]));
-        lasting.extend(variables_in(claim.into_iter().flat_map(Proctype::expressions)));
+        lasting.extend(variables_in(
+            claim.into_iter().flat_map(Proctype::expressions),
+        ));
         for proctype in &program.proctypes {
             lasting.extend(variables_in(&proctype.provided));
-            let live = live_variables(program, proctype, &globals);
+            let live = live_variables(program, proctype, &globals, &liveness.relevant);
             for location in yielding(program, proctype) {
                 lasting.extend(live[location].intersection(&globals));
             }
             liveness.live.push(live);
         }
         if let Some(claim) = claim {
-            let targets = claim.statements.iter().flat_map(|statement| statement.action.targets());
+            let targets = claim
+                .statements
+                .iter()
+                .flat_map(|statement| statement.action.targets());
             lasting.extend(targets.map(|target| target.variable));
         }
         if !abstracts {
             lasting.insert_range(..);
+            liveness.relevant.insert_range(..);
         }
-        liveness.read |= &lasting;
         lasting.toggle_range(..);
         liveness.transient = lasting;
         liveness
@@ -111,7 +81,13 @@ impl Liveness {
     }
 
     /// The variables to clear when an edge is taken.
-    pub fn dying(&self, proctype: usize, source: usize, edge: &Edge, action: &Action) -> Vec<usize> {
+    pub fn dying(
+        &self,
+        proctype: usize,
+        source: usize,
+        edge: &Edge,
+        action: &Action,
+    ) -> Vec<usize> {
         let live = &self.live[proctype];
         let mut dying = live[source].clone();
         dying.extend(action.targets().iter().map(|target| target.variable));
@@ -124,7 +100,11 @@ impl Liveness {
 fn yielding(program: &Program, proctype: &Proctype) -> Vec<usize> {
     let has_gate = proctype.provided.is_some() || program.features.contains(Features::PRIORITIES);
     let mut found = vec![0];
-    for edge in proctype.locations.iter().flat_map(|location| &location.edges) {
+    for edge in proctype
+        .locations
+        .iter()
+        .flat_map(|location| &location.edges)
+    {
         let target = &proctype.locations[edge.target];
         let goes_on = |next: &Edge| proctype.action(next).never_blocks() || proctype.is_else(next);
         let keeps_control = edge.holds
@@ -139,9 +119,19 @@ fn yielding(program: &Program, proctype: &Proctype) -> Vec<usize> {
 }
 
 /// A global counts only while the process keeps control.
-fn live_variables(program: &Program, proctype: &Proctype, globals: &FixedBitSet) -> Vec<FixedBitSet> {
-    let actions = proctype.statements.iter().map(|statement| &statement.action);
-    let reads: Vec<Vec<usize>> = actions.map(|action| reads(program, action)).collect();
+fn live_variables(
+    program: &Program,
+    proctype: &Proctype,
+    globals: &FixedBitSet,
+    relevant: &FixedBitSet,
+) -> Vec<FixedBitSet> {
+    let actions = proctype
+        .statements
+        .iter()
+        .map(|statement| &statement.action);
+    let reads: Vec<Vec<usize>> = actions
+        .map(|action| program.needed_by(action, relevant))
+        .collect();
     let mut live = vec![FixedBitSet::with_capacity(globals.len()); proctype.locations.len()];
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {

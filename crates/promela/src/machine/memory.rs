@@ -141,7 +141,11 @@ impl Allocator {
 
     pub fn queue(&mut self, of: &ChannelType, owner: Option<usize>) -> Queue {
         let mut message = Self(0);
-        let fields = of.fields.iter().map(|&field| (message.area(field, 1), field)).collect();
+        let fields = of
+            .fields
+            .iter()
+            .map(|&field| (message.area(field, 1), field))
+            .collect();
         Queue {
             length: self.counter(of.capacity),
             capacity: of.capacity,
@@ -152,4 +156,3 @@ impl Allocator {
         }
     }
 }
-

@@ -24,9 +24,16 @@ impl Instance {
 
 impl Population {
     pub fn admit(&mut self, newcomer: Instance) {
-        match self.instances.binary_search_by_key(&newcomer.key(), Instance::key) {
+        match self
+            .instances
+            .binary_search_by_key(&newcomer.key(), Instance::key)
+        {
             Ok(at) => {
-                for (known, new) in self.instances[at].constants.iter_mut().zip(newcomer.constants) {
+                for (known, new) in self.instances[at]
+                    .constants
+                    .iter_mut()
+                    .zip(newcomer.constants)
+                {
                     known.take_if(|known| Some(&*known) != new.as_ref());
                 }
             }

@@ -6,7 +6,9 @@
 
 use super::Subject;
 use super::layout::{Frame, Layout, Storage};
-use crate::program::{Action, Attribute, Edge, Expression, Features, Marks, Predefined, Proctype, Reference};
+use crate::program::{
+    Action, Attribute, Edge, Expression, Features, Marks, Predefined, Proctype, Reference,
+};
 use hashbrown::{HashMap, HashSet};
 use petgraph::graphmap::DiGraphMap;
 
@@ -53,8 +55,14 @@ struct Uses<'a> {
 }
 
 /// For each location of each instance, whose `bodies` have their constants folded in.
-pub fn ampleness(subject: Subject, layout: &Layout, bodies: &[Proctype], claim: Option<&Proctype>) -> Option<Vec<Vec<Ampleness>>> {
-    let sees_all_steps = Features::PRIORITIES | Features::LAST | Features::ENABLED | Features::INTROSPECTION;
+pub fn ampleness(
+    subject: Subject,
+    layout: &Layout,
+    bodies: &[Proctype],
+    claim: Option<&Proctype>,
+) -> Option<Vec<Vec<Ampleness>>> {
+    let sees_all_steps =
+        Features::PRIORITIES | Features::LAST | Features::ENABLED | Features::INTROSPECTION;
     if subject.program.features.intersects(sees_all_steps) {
         return None;
     }
@@ -65,14 +73,22 @@ pub fn ampleness(subject: Subject, layout: &Layout, bodies: &[Proctype], claim: 
         watched_locations: HashSet::new(),
         watched_marks: Marks::empty(),
     };
-    for expression in claim.into_iter().flat_map(Proctype::expressions).chain(subject.program.initial_values()) {
+    for expression in claim
+        .into_iter()
+        .flat_map(Proctype::expressions)
+        .chain(subject.program.initial_values())
+    {
         uses.add_reads(OBSERVER, expression);
     }
     for (user, body) in bodies.iter().enumerate() {
         uses.add_body(user, body);
     }
     let bodies = bodies.iter().enumerate();
-    Some(bodies.map(|(user, body)| uses.classify(user, body)).collect())
+    Some(
+        bodies
+            .map(|(user, body)| uses.classify(user, body))
+            .collect(),
+    )
 }
 
 impl Uses<'_> {
@@ -90,18 +106,23 @@ impl Uses<'_> {
     }
 
     fn has_other(&self, user: usize, kind: Use, extent: Extent) -> bool {
-        let is_other = |extent| self.users.get(&(kind, extent)).is_some_and(|&known| known != user);
+        let is_other = |extent| {
+            self.users
+                .get(&(kind, extent))
+                .is_some_and(|&known| known != user)
+        };
         match extent {
             Extent::One(_) => is_other(extent) || is_other(Extent::Unknown),
             Extent::Unknown | Extent::Any => is_other(Extent::Any),
         }
     }
 
-    /// None for a local variable.
+    /// None for a variable that is local or irrelevant.
     fn shared_cell(&self, reference: &Reference) -> Option<Extent> {
         let variable = &self.subject.program.variables[reference.variable];
         let cell = reference.cell(&variable.dimensions);
-        variable.owner.is_none().then_some(cell.map_or(Extent::Unknown, Extent::One))
+        (variable.owner.is_none() && self.subject.liveness.relevant[reference.variable])
+            .then_some(cell.map_or(Extent::Unknown, Extent::One))
     }
 
     /// Those that an expression may stand for.
@@ -110,7 +131,8 @@ impl Uses<'_> {
         match channel {
             Expression::Constant(number) => vec![one(number)],
             Expression::Load(reference)
-                if let Storage::Constant(numbers) = self.layout.storage(self.frame(user), reference.variable) =>
+                if let Storage::Constant(numbers) =
+                    self.layout.storage(self.frame(user), reference.variable) =>
             {
                 numbers.iter().map(one).collect()
             }
@@ -131,11 +153,14 @@ impl Uses<'_> {
                     self.add(user, Use::Read(reference.variable), extent);
                 }
             }
-            Expression::Length(channel) | Expression::IsFull(channel) => self.add_channel(user, Use::Watch, channel),
+            Expression::Length(channel) | Expression::IsFull(channel) => {
+                self.add_channel(user, Use::Watch, channel)
+            }
             Expression::Poll(poll) => self.add_channel(user, Use::Watch, &poll.channel),
             Expression::OfProcess(Attribute::At(label), _) => {
                 let label = self.subject.program.labels[*label];
-                self.watched_locations.extend(label.location.map(|location| (label.proctype, location)));
+                self.watched_locations
+                    .extend(label.location.map(|location| (label.proctype, location)));
             }
             Expression::Predefined(Predefined::NoProgress) => self.watched_marks |= Marks::PROGRESS,
             Expression::Predefined(Predefined::Accepting) => self.watched_marks |= Marks::ACCEPT,
@@ -147,15 +172,23 @@ impl Uses<'_> {
         for expression in body.expressions() {
             self.add_reads(user, expression);
         }
-        for target in body.statements.iter().flat_map(|statement| statement.action.targets()) {
+        for target in body
+            .statements
+            .iter()
+            .flat_map(|statement| statement.action.targets())
+        {
             if let Some(extent) = self.shared_cell(target) {
                 self.add(user, Use::Write(target.variable), extent);
             }
         }
         let edges = || body.locations.iter().flat_map(|location| &location.edges);
-        let held: HashSet<usize> = edges().filter(|edge| edge.holds).map(|edge| edge.target).collect();
+        let held: HashSet<usize> = edges()
+            .filter(|edge| edge.holds)
+            .map(|edge| edge.target)
+            .collect();
         for (at, location) in body.locations.iter().enumerate() {
-            let has_precedence = |edge: &Edge| edge.rank > 0 || edge.d_step.is_some() || body.is_else(edge);
+            let has_precedence =
+                |edge: &Edge| edge.rank > 0 || edge.d_step.is_some() || body.is_else(edge);
             let only_waits = !held.contains(&at)
                 && !location.is_in_d_step
                 && (location.edges.len() == 1 || !location.edges.iter().any(has_precedence));
@@ -190,10 +223,12 @@ impl Uses<'_> {
         let mut is_private = true;
         expression.walk(&mut |part| {
             is_private &= match part {
-                Expression::Constant(_) | Expression::Binary(..) | Expression::Conditional(_) => true,
-                Expression::Load(reference) => self
-                    .shared_cell(reference)
-                    .is_none_or(|extent| !self.has_other(user, Use::Write(reference.variable), extent)),
+                Expression::Constant(_) | Expression::Binary(..) | Expression::Conditional(_) => {
+                    true
+                }
+                Expression::Load(reference) => self.shared_cell(reference).is_none_or(|extent| {
+                    !self.has_other(user, Use::Write(reference.variable), extent)
+                }),
                 _ => false,
             }
         });
@@ -202,31 +237,38 @@ impl Uses<'_> {
 
     fn is_independent(&self, user: usize, action: &Action) -> bool {
         let is_exclusive = |kind, channel| {
-            self.capacity(user, channel).is_some_and(|capacity| capacity > 0)
+            self.capacity(user, channel)
+                .is_some_and(|capacity| capacity > 0)
                 && !self.is_shared(user, kind, channel)
                 && !self.is_shared(user, Use::Watch, channel)
         };
         let is_unseen = |target: &Reference| match self.shared_cell(target) {
             Some(extent) => {
                 let kinds = [Use::Read(target.variable), Use::Write(target.variable)];
-                !self.subject.liveness.read[target.variable]
-                    || !kinds.into_iter().any(|kind| self.has_other(user, kind, extent))
+                !kinds
+                    .into_iter()
+                    .any(|kind| self.has_other(user, kind, extent))
             }
             None => !self.subject.liveness.remote[target.variable],
         };
         let is_harmless = match action {
             Action::Send(send) => !send.is_sorted && is_exclusive(Use::Send, &send.channel),
-            Action::Receive(receive) => !receive.is_random && is_exclusive(Use::Receive, &receive.channel),
-            Action::Print(_, arguments) => {
-                let program = self.subject.program;
-                return arguments.iter().all(|part| !super::liveness::may_fault(program, part) || self.is_private(user, part));
+            Action::Receive(receive) => {
+                !receive.is_random && is_exclusive(Use::Receive, &receive.channel)
             }
             Action::Run { .. } | Action::SetPriority { .. } | Action::Exit => false,
-            Action::Condition(_) | Action::Else | Action::Assign(_) | Action::Assert(_) => true,
+            Action::Condition(_)
+            | Action::Else
+            | Action::Assign(_)
+            | Action::Assert(_)
+            | Action::Print(..) => true,
         };
         is_harmless
             && action.targets().into_iter().all(is_unseen)
-            && action.expressions().into_iter().all(|part| self.is_private(user, part))
+            && action
+                .expressions()
+                .into_iter()
+                .all(|part| self.is_private(user, part))
     }
 
     /// Whether others can tell that the process stands here.
@@ -235,7 +277,8 @@ impl Uses<'_> {
         let may_rendezvous = self.subject.program.features.contains(Features::RENDEZVOUS);
         let is_awaited = |edge: &Edge| match body.action(edge) {
             Action::Receive(receive) => {
-                self.capacity(user, &receive.channel).map_or(may_rendezvous, |capacity| capacity == 0)
+                self.capacity(user, &receive.channel)
+                    .map_or(may_rendezvous, |capacity| capacity == 0)
                     && self.is_shared(user, Use::Watch, &receive.channel)
             }
             _ => false,
@@ -248,8 +291,13 @@ impl Uses<'_> {
 
     fn classify(&self, user: usize, body: &Proctype) -> Vec<Ampleness> {
         let locations = &body.locations;
-        let is_watched: Vec<bool> = (0..locations.len()).map(|at| self.is_watched(user, body, at)).collect();
-        let is_provided = body.provided.iter().all(|clause| self.is_private(user, clause));
+        let is_watched: Vec<bool> = (0..locations.len())
+            .map(|at| self.is_watched(user, body, at))
+            .collect();
+        let is_provided = body
+            .provided
+            .iter()
+            .all(|clause| self.is_private(user, clause));
         let is_safe = |edge: &Edge| {
             let action = body.action(edge);
             self.is_independent(user, action)
@@ -257,9 +305,15 @@ impl Uses<'_> {
                 && !edge.holds
                 && (edge.d_step.is_none() || action.channel().is_none())
         };
-        let is_candidate = |at: usize| is_provided && !is_watched[at] && locations[at].edges.iter().all(is_safe);
+        let is_candidate =
+            |at: usize| is_provided && !is_watched[at] && locations[at].edges.iter().all(is_safe);
         let mut is_ample: Vec<bool> = (0..locations.len()).map(is_candidate).collect();
-        let is_silent = |at: usize| locations[at].edges.iter().all(|edge| body.action(edge).channel().is_none());
+        let is_silent = |at: usize| {
+            locations[at]
+                .edges
+                .iter()
+                .all(|edge| body.action(edge).channel().is_none())
+        };
         break_cycles(body, &mut is_ample, is_silent);
         let is_chased = is_ample.clone();
         break_cycles(body, &mut is_ample, |_| true);
@@ -277,13 +331,24 @@ fn break_cycles(body: &Proctype, is_ample: &mut [bool], counted: impl Fn(usize) 
     settle_d_steps(body, is_ample);
     let mut graph = DiGraphMap::<usize, ()>::new();
     for at in (0..is_ample.len()).filter(|&at| is_ample[at] && counted(at)) {
-        graph.extend(body.locations[at].edges.iter().map(|edge| (at, edge.target)));
+        graph.extend(
+            body.locations[at]
+                .edges
+                .iter()
+                .map(|edge| (at, edge.target)),
+        );
     }
     for mut component in petgraph::algo::kosaraju_scc(&graph) {
         component.sort_unstable();
         for &at in &component {
-            for edge in body.locations[at].edges.iter().filter(|edge| edge.closes_loop) {
-                if graph.contains_edge(at, edge.target) && component.binary_search(&edge.target).is_ok() {
+            for edge in body.locations[at]
+                .edges
+                .iter()
+                .filter(|edge| edge.closes_loop)
+            {
+                if graph.contains_edge(at, edge.target)
+                    && component.binary_search(&edge.target).is_ok()
+                {
                     is_ample[edge.target] = false;
                 }
             }
@@ -297,7 +362,8 @@ fn settle_d_steps(body: &Proctype, is_ample: &mut [bool]) {
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for (at, location) in body.locations.iter().enumerate().rev() {
-            let spoils = |edge: &Edge| body.locations[edge.target].is_in_d_step && !is_ample[edge.target];
+            let spoils =
+                |edge: &Edge| body.locations[edge.target].is_in_d_step && !is_ample[edge.target];
             if is_ample[at] && location.edges.iter().any(spoils) {
                 is_ample[at] = false;
                 has_changed = true;

@@ -52,10 +52,6 @@ impl States {
         self.bytes().chunks_exact(self.width)
     }
 
-    pub fn truncate(&mut self, length: usize) {
-        self.used = self.used.min(length * self.width);
-    }
-
     pub fn clear(&mut self) {
         self.used = 0;
     }

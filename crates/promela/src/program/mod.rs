@@ -2,9 +2,11 @@
 //! It is all that the search and the interpreter share.
 
 mod expression;
+mod relevance;
 mod statement;
 
 pub use expression::{Attribute, Expression, Operator, Predefined, Reference};
+pub use relevance::variables_in;
 pub use statement::{Action, Field, Place, Receive, Send, Statement};
 
 use bitflags::bitflags;
@@ -285,10 +287,12 @@ impl Program {
 
     /// The expressions that give the variables their first values.
     pub fn initial_values(&self) -> impl Iterator<Item = &Expression> {
-        self.variables.iter().flat_map(|variable| match &variable.initial {
-            Initial::Values(values) => &values[..],
-            Initial::Channels(_) | Initial::Parameter => &[],
-        })
+        self.variables
+            .iter()
+            .flat_map(|variable| match &variable.initial {
+                Initial::Values(values) => &values[..],
+                Initial::Channels(_) | Initial::Parameter => &[],
+            })
     }
 
     /// The variables of a proctype, or else the globals.

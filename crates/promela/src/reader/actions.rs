@@ -90,7 +90,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn set_own_priority(&mut self, priority: Expression, name: &'a Path<'a>) -> Result<Action, Refusal> {
+    fn set_own_priority(
+        &mut self,
+        priority: Expression,
+        name: &'a Path<'a>,
+    ) -> Result<Action, Refusal> {
         self.value_of(name)?;
         Ok(Action::SetPriority {
             process: Expression::Predefined(Predefined::Pid),
@@ -99,13 +103,19 @@ impl<'a> Reader<'a> {
     }
 
     /// None if the term is no `run`.
-    fn run(&mut self, term: &'a Term<'a>, result: Option<Reference>) -> Result<Option<Action>, Refusal> {
+    fn run(
+        &mut self,
+        term: &'a Term<'a>,
+        result: Option<Reference>,
+    ) -> Result<Option<Action>, Refusal> {
         let Form::Run(name, arguments, priority) = &*term.form else {
             return Ok(None);
         };
         let proctype = self.find_proctype(*name)?;
         let arguments = self.values(arguments)?;
-        self.references.runs.push((term.span, proctype, arguments.len()));
+        self.references
+            .runs
+            .push((term.span, proctype, arguments.len()));
         Ok(Some(Action::Run {
             proctype,
             arguments,

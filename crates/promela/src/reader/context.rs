@@ -82,7 +82,9 @@ pub fn resolve<'a>(lexemes: &[Lexeme<'a>]) -> Result<Vec<Lexeme<'a>>, Refusal> {
         if blocks > 0
             && brackets == 0
             && !is_in_formula
-            && output.last().is_some_and(|last| implies_semicolon(last, lexeme))
+            && output
+                .last()
+                .is_some_and(|last| implies_semicolon(last, lexeme))
         {
             output.push(lexeme.implied(";"));
         }

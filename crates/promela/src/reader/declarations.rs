@@ -5,7 +5,8 @@ use super::names::{Entity, Member, Shape};
 use super::syntax::{Declaration, Declarator, Initializer, Span, Type};
 use super::units::{Context, Reader};
 use crate::program::{
-    Action, ChannelType, Expression, Features, Initial, MAX_FIELDS, Meaning, Reference, Scalar, Variable,
+    Action, ChannelType, Expression, Features, Initial, MAX_FIELDS, Meaning, Reference, Scalar,
+    Variable,
 };
 use std::rc::Rc;
 
@@ -132,7 +133,9 @@ impl<'a> Reader<'a> {
         let length = self.length(declarator)?;
         outer.path.push((name.text.into(), length.is_some()));
         outer.dimensions.extend(length);
-        if outer.dimensions.iter().product::<usize>() > MAX_CELLS || outer.path.len() > MAX_TYPE_DEPTH {
+        if outer.dimensions.iter().product::<usize>() > MAX_CELLS
+            || outer.path.len() > MAX_TYPE_DEPTH
+        {
             return self.text.refuse(span, "this structure is too large");
         }
         let shape = if let Type::Structure(structure) = of {
@@ -208,7 +211,9 @@ impl<'a> Reader<'a> {
         };
         let bits = declarator.and_then(|declarator| declarator.bits.as_ref());
         let name = match of {
-            Type::Mtype(subtype) => return Ok(with_meaning(8, Meaning::Mtype(self.mtype(subtype)))),
+            Type::Mtype(subtype) => {
+                return Ok(with_meaning(8, Meaning::Mtype(self.mtype(subtype))));
+            }
             Type::Basic(name) | Type::Structure(name) => name,
         };
         Ok(match (name.text, bits) {

@@ -124,11 +124,17 @@ impl<'a> Reader<'a> {
     }
 
     fn misplaced_modality<T>(&self, sign: &str, span: Span) -> Result<T, Refusal> {
-        let cause = format!("`{sign}` needs an `ltl` formula, and only logical operators around it");
+        let cause =
+            format!("`{sign}` needs an `ltl` formula, and only logical operators around it");
         self.text.refuse(span, cause)
     }
 
-    fn prefix(&mut self, sign: &str, operand: &'a Term<'a>, span: Span) -> Result<Expression, Refusal> {
+    fn prefix(
+        &mut self,
+        sign: &str,
+        operand: &'a Term<'a>,
+        span: Span,
+    ) -> Result<Expression, Refusal> {
         let operand = self.unfolded(operand)?;
         Ok(match sign {
             "!" => operand.is_zero(),
@@ -156,7 +162,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn call(&mut self, function: &str, argument: &'a Term<'a>, span: Span) -> Result<Expression, Refusal> {
+    fn call(
+        &mut self,
+        function: &str,
+        argument: &'a Term<'a>,
+        span: Span,
+    ) -> Result<Expression, Refusal> {
         let attribute = match function {
             "eval" => return self.unfolded(argument),
             "pc_value" => {
@@ -177,10 +188,17 @@ impl<'a> Reader<'a> {
             }
             _ => return self.channel_test(function, argument),
         };
-        Ok(Expression::OfProcess(attribute, self.unfolded(argument)?.into()))
+        Ok(Expression::OfProcess(
+            attribute,
+            self.unfolded(argument)?.into(),
+        ))
     }
 
-    fn channel_test(&mut self, function: &str, argument: &'a Term<'a>) -> Result<Expression, Refusal> {
+    fn channel_test(
+        &mut self,
+        function: &str,
+        argument: &'a Term<'a>,
+    ) -> Result<Expression, Refusal> {
         let Form::Path(path) = &*argument.form else {
             return self.text.refuse(argument.span, "expected a channel");
         };
@@ -230,7 +248,9 @@ impl<'a> Reader<'a> {
         let is_in_process = matches!(self.context, Context::Proctype(_) | Context::Provided(_));
         let predefined = match name {
             "_pid" | "_priority" if !is_in_process => {
-                return self.text.refuse(path.span, format!("`{name}` needs a process"));
+                return self
+                    .text
+                    .refuse(path.span, format!("`{name}` needs a process"));
             }
             "np_" if self.context != Context::Claim => {
                 return self.text.refuse(path.span, "`np_` belongs in a claim");
@@ -279,7 +299,9 @@ impl<'a> Reader<'a> {
     fn scalar_of(&self, mut selection: Selection, path: &Path) -> Result<Reference, Refusal> {
         match selection.cells.pop() {
             Some(reference) if selection.is_scalar => Ok(reference),
-            _ if selection.length.is_some() => self.text.refuse(path.span, "this array needs an index"),
+            _ if selection.length.is_some() => {
+                self.text.refuse(path.span, "this array needs an index")
+            }
             _ => self.text.refuse(path.span, "this structure needs a field"),
         }
     }
@@ -291,10 +313,15 @@ impl<'a> Reader<'a> {
             None if !is_predefined(name.text) => "is not declared",
             _ => "is no variable",
         };
-        self.text.refuse(name.span, format!("`{}` {cause}", name.text))
+        self.text
+            .refuse(name.span, format!("`{}` {cause}", name.text))
     }
 
-    fn select_in(&mut self, mut member: &Member<'a>, path: &'a Path<'a>) -> Result<Selection, Refusal> {
+    fn select_in(
+        &mut self,
+        mut member: &Member<'a>,
+        path: &'a Path<'a>,
+    ) -> Result<Selection, Refusal> {
         let mut indices = Vec::new();
         for (at, (name, index)) in path.parts.iter().enumerate() {
             if at > 0 {
@@ -378,12 +405,14 @@ impl<'a> Reader<'a> {
 
     pub fn receive(&mut self, reception: &'a Reception<'a>) -> Result<Receive, Refusal> {
         let channel = self.channel(&reception.channel)?;
-        let fields = self.each_field(&reception.fields, Field::Store, |reader, term| {
-            match &*term.form {
+        let fields = self.each_field(
+            &reception.fields,
+            Field::Store,
+            |reader, term| match &*term.form {
                 Form::Path(path) if path.plain() == Some("_") => Ok(Field::Ignore),
                 _ => reader.expression(term).map(Field::Match),
-            }
-        })?;
+            },
+        )?;
         Ok(Receive {
             channel,
             fields,

@@ -14,14 +14,16 @@ impl<'a> Reader<'a> {
     pub fn formula(&mut self, term: &'a Term<'a>) -> Result<Formula, Refusal> {
         let formula = deep(|| {
             Ok::<_, Refusal>(match &*term.form {
-                Form::Prefix(sign @ ("!" | "!!" | "[]" | "<>" | "X"), operand) if term.is_temporal => {
-                    prefix(sign, self.formula(operand)?)
-                }
-                Form::Infix(left, sign @ ("&&" | "||" | "implies" | "<->" | "U" | "V" | "W"), right)
+                Form::Prefix(sign @ ("!" | "!!" | "[]" | "<>" | "X"), operand)
                     if term.is_temporal =>
                 {
-                    infix(self.formula(left)?, sign, self.formula(right)?)
+                    prefix(sign, self.formula(operand)?)
                 }
+                Form::Infix(
+                    left,
+                    sign @ ("&&" | "||" | "implies" | "<->" | "U" | "V" | "W"),
+                    right,
+                ) if term.is_temporal => infix(self.formula(left)?, sign, self.formula(right)?),
                 _ => {
                     let atom = self.expression(term)?;
                     match atom.constant() {

@@ -107,7 +107,8 @@ impl<'a> Expander<'a> {
         });
         let parameters = parameters.collect::<Option<_>>();
         let inline = Inline {
-            parameters: parameters.ok_or_else(|| refuse("an inline's parameters are plain names"))?,
+            parameters: parameters
+                .ok_or_else(|| refuse("an inline's parameters are plain names"))?,
             body: body.to_vec(),
         };
         match self.inlines.insert(name, inline) {
@@ -157,7 +158,11 @@ impl<'a> Expander<'a> {
 
 impl<'a> Inline<'a> {
     /// `target` replaces `return`. None if the body grows too long.
-    fn applied(&self, arguments: &[&[Lexeme<'a>]], target: &[Lexeme<'a>]) -> Option<Vec<Lexeme<'a>>> {
+    fn applied(
+        &self,
+        arguments: &[&[Lexeme<'a>]],
+        target: &[Lexeme<'a>],
+    ) -> Option<Vec<Lexeme<'a>>> {
         let mut body: Vec<Lexeme<'a>> = Vec::new();
         for lexeme in &self.body {
             let is_field = body.last().is_some_and(|last| last.fixed() == ".");

@@ -134,7 +134,8 @@ impl Builder<'_> {
         self.alternatives(node, Marks::empty(), &mut alternatives);
         for &(alternative, _) in &alternatives {
             for &escape in flow.nodes[alternative].escapes.iter().rev() {
-                if !location.is_in_d_step && !self.is_meeting(alternative) && escapes.insert(escape) {
+                if !location.is_in_d_step && !self.is_meeting(alternative) && escapes.insert(escape)
+                {
                     let first = self.pass_jumps(escape, false);
                     mep_base::deep(|| self.add_edges(first, escapes, location));
                 }
@@ -150,7 +151,10 @@ impl Builder<'_> {
     /// Whether it is the node where options meet.
     fn is_meeting(&self, node: usize) -> bool {
         let follows_choice = node.checked_sub(1).is_some_and(|before| {
-            matches!(self.flow.nodes[before].kind, Kind::Choice(_) | Kind::Unless(_))
+            matches!(
+                self.flow.nodes[before].kind,
+                Kind::Choice(_) | Kind::Unless(_)
+            )
         });
         follows_choice && matches!(self.flow.nodes[node].kind, Kind::Jump(_))
     }

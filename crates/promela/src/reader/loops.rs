@@ -59,7 +59,8 @@ impl<'a> Translator<'_, 'a> {
         let (to, limit) = &head.to;
         let start = self.assign(head, head.from.clone());
         let repetition = self.repeat(span, |own| {
-            let test = Expression::binary(comparison, Expression::Load(counter.clone()), to.clone());
+            let test =
+                Expression::binary(comparison, Expression::Load(counter.clone()), to.clone());
             let text = format!("{name} {sign} {limit}");
             let mut round = vec![own.basic(Action::Condition(test), span, Some(text))];
             round.extend(body(own)?);
@@ -70,7 +71,10 @@ impl<'a> Translator<'_, 'a> {
                 way_out.push(own.basic(Action::Else, span, Some("else".into())));
             }
             way_out.push(own.leave_loop(span, Some("break".into()))?);
-            Ok([round, way_out].into_iter().flat_map(|option| own.joined(option)).collect())
+            Ok([round, way_out]
+                .into_iter()
+                .flat_map(|option| own.joined(option))
+                .collect())
         })?;
         Ok(self.flow.join(start, repetition))
     }
@@ -159,7 +163,9 @@ impl<'a> Translator<'_, 'a> {
             (Some(_), &Form::Number(from), &Form::Number(to))
                 if (0..=MOST_SELECTED_AT_ONCE).contains(&to.wrapping_sub(from)) && from <= to =>
             {
-                let options: Vec<_> = (from..=to).map(|value| self.assign(&head, number(value))).collect();
+                let options: Vec<_> = (from..=to)
+                    .map(|value| self.assign(&head, number(value)))
+                    .collect();
                 let way_out = self.unwritten(span);
                 Ok(self.flow.choice(&options, way_out))
             }

@@ -45,7 +45,10 @@ impl Shape<'_> {
                 variable: *variable,
                 indices: indices.to_vec(),
             }],
-            Self::Structure(fields) => fields.iter().flat_map(|field| field.cells(indices)).collect(),
+            Self::Structure(fields) => fields
+                .iter()
+                .flat_map(|field| field.cells(indices))
+                .collect(),
         }
     }
 }
@@ -150,7 +153,9 @@ impl<'a> Reader<'a> {
             self.program.mtypes[mtype].push(name.text.into());
             let value = self.program.mtypes[mtype].len();
             if value > 255 {
-                return self.text.refuse(name.span, "an mtype has at most 255 names");
+                return self
+                    .text
+                    .refuse(name.span, "an mtype has at most 255 names");
             }
             self.bind(*name, Entity::Constant(value as i32))?;
         }

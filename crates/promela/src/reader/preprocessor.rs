@@ -175,7 +175,9 @@ fn origins(source: &Source, text: &str) -> Vec<(usize, Place)> {
         lines.push((start, place.clone()));
         start += line.len() + 1;
         place.line += 1;
-        if let Some((number, rest)) = line.strip_prefix("# ").and_then(|rest| rest.split_once(" \""))
+        if let Some((number, rest)) = line
+            .strip_prefix("# ")
+            .and_then(|rest| rest.split_once(" \""))
             && let (Ok(line), Some((name, _))) = (number.parse(), rest.rsplit_once('"'))
         {
             let file = file_name(source, name);

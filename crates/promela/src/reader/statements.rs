@@ -54,7 +54,9 @@ impl<'r, 'a> Translator<'r, 'a> {
         let mut steps = &body.steps[..];
         while let [first, rest @ ..] = steps {
             match &first.form {
-                StepForm::Declaration(declaration) => _ = self.reader.declare(declaration, false)?,
+                StepForm::Declaration(declaration) => {
+                    _ = self.reader.declare(declaration, false)?
+                }
                 StepForm::Exclusive(_) => _ = self.step(first)?,
                 _ => break,
             }
@@ -63,7 +65,9 @@ impl<'r, 'a> Translator<'r, 'a> {
         let sequence = self.steps(steps)?;
         let exit = self.basic(Action::Exit, body.closing_brace, Some("}".into()));
         self.flow.nodes[exit.first].marks = Marks::END;
-        let first = sequence.map_or(exit, |sequence| self.flow.join(sequence, exit)).first;
+        let first = sequence
+            .map_or(exit, |sequence| self.flow.join(sequence, exit))
+            .first;
         self.aim_jumps()?;
         let Some((locations, nodes)) = locations(&self.flow, &self.statements, first) else {
             let cause = format!("a proctype may have {MAX_EDGES} transitions");
@@ -87,7 +91,8 @@ impl<'r, 'a> Translator<'r, 'a> {
                 (shared, shared == other.len())
             };
             let found = self.labels.get(name.text);
-            let Some(&(_, target)) = found.and_then(|found| found.iter().rev().max_by_key(closeness))
+            let Some(&(_, target)) =
+                found.and_then(|found| found.iter().rev().max_by_key(closeness))
             else {
                 return text.refuse(name.span, format!("there is no label `{}`", name.text));
             };
@@ -164,7 +169,9 @@ impl<'r, 'a> Translator<'r, 'a> {
         let fragment = match &step.form {
             StepForm::Declaration(declaration) => {
                 let steps = self.reader.declare(declaration, true)?.into_iter();
-                let steps: Vec<_> = steps.map(|(span, action)| self.basic(action, span, None)).collect();
+                let steps: Vec<_> = steps
+                    .map(|(span, action)| self.basic(action, span, None))
+                    .collect();
                 return Ok(self.joined(steps));
             }
             StepForm::Exclusive(channels) => {
@@ -221,16 +228,29 @@ impl<'r, 'a> Translator<'r, 'a> {
         Ok(())
     }
 
-    fn options(&mut self, options: &'a [Vec<Step<'a>>], span: Span) -> Result<Vec<Fragment>, Refusal> {
+    fn options(
+        &mut self,
+        options: &'a [Vec<Step<'a>>],
+        span: Span,
+    ) -> Result<Vec<Fragment>, Refusal> {
         let is_else = |step: &&Step| matches!(step.form, StepForm::Basic(Basic::Else));
         let firsts = options.iter().filter_map(|option| option.first());
         if let Some(second) = firsts.filter(is_else).nth(1) {
-            return self.reader.text.refuse(second.span, "there is already an `else`");
+            return self
+                .reader
+                .text
+                .refuse(second.span, "there is already an `else`");
         }
         if options.iter().any(Vec::is_empty) {
-            return self.reader.text.refuse(span, "an option of this has no statement");
+            return self
+                .reader
+                .text
+                .refuse(span, "an option of this has no statement");
         }
-        options.iter().map(|option| self.sequence(option, span)).collect()
+        options
+            .iter()
+            .map(|option| self.sequence(option, span))
+            .collect()
     }
 
     pub fn repeat(
@@ -257,7 +277,12 @@ impl<'r, 'a> Translator<'r, 'a> {
         Ok(jump)
     }
 
-    fn block(&mut self, kind: BlockKind, steps: &'a [Step<'a>], span: Span) -> Result<Fragment, Refusal> {
+    fn block(
+        &mut self,
+        kind: BlockKind,
+        steps: &'a [Step<'a>],
+        span: Span,
+    ) -> Result<Fragment, Refusal> {
         let start = self.flow.nodes.len();
         let was_in_d_step = self.is_in_d_step;
         self.is_in_d_step |= kind == BlockKind::DStep;

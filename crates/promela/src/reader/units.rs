@@ -79,7 +79,12 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let number = self.program.proctypes.len();
-            if self.references.proctypes.insert(name.text, number).is_some() {
+            if self
+                .references
+                .proctypes
+                .insert(name.text, number)
+                .is_some()
+            {
                 let cause = format!("`{}` is defined twice", name.text);
                 return self.text.refuse(name.span, cause);
             }
@@ -166,13 +171,15 @@ impl<'a> Reader<'a> {
         for unit in units {
             let (name, span, text, claim) = match unit {
                 Unit::Never(name, body) => {
-                    let text = name.map_or(format!("never_{never_claims}"), |name| name.text.into());
+                    let text =
+                        name.map_or(format!("never_{never_claims}"), |name| name.text.into());
                     never_claims += 1;
                     let span = name.map_or(body.closing_brace, |name| name.span);
                     (text.clone(), span, text, self.never_claim(body)?)
                 }
                 Unit::Ltl(name, term) => {
-                    let own = name.map_or(format!("ltl_{unnamed_formulas}"), |name| name.text.into());
+                    let own =
+                        name.map_or(format!("ltl_{unnamed_formulas}"), |name| name.text.into());
                     unnamed_formulas += usize::from(name.is_none());
                     let span = name.map_or(term.span, |name| name.span);
                     let text = self.text.spell(term.span, usize::MAX);

@@ -21,7 +21,8 @@ impl Bits {
         let first = hash(state, colour);
         let stride = first.rotate_left(32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut is_new = false;
-        for mixed in (0..BITS_PER_STATE).map(|index| first.wrapping_add(index.wrapping_mul(stride))) {
+        for mixed in (0..BITS_PER_STATE).map(|index| first.wrapping_add(index.wrapping_mul(stride)))
+        {
             let word = &self.0[((u128::from(mixed) * self.0.len() as u128) >> 64) as usize];
             let bit = 1 << (mixed % 64);
             is_new |= word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0;
@@ -111,7 +112,8 @@ impl<'s, 'a> Search<'s, 'a> {
     fn look_up(&mut self) {
         let states = std::mem::take(&mut self.states);
         let transitions = std::mem::take(&mut self.transitions);
-        self.is_over |= !(self.count)(states, transitions, self.starts.len()) || self.exploration.is_over();
+        self.is_over |=
+            !(self.count)(states, transitions, self.starts.len()) || self.exploration.is_over();
     }
 
     /// The second search looks for a way back to its `root`.
@@ -145,7 +147,8 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The stacks of all threads may take a quarter of the memory.
     fn has_room(&self) -> bool {
         let task = self.exploration.task;
-        ((self.path.bytes().len() + self.pending.bytes().len()) * task.threads) as u64 <= task.memory / 4
+        ((self.path.bytes().len() + self.pending.bytes().len()) * task.threads) as u64
+            <= task.memory / 4
     }
 
     fn enter(&mut self, state: &[u8]) {
@@ -171,7 +174,8 @@ impl<'s, 'a> Search<'s, 'a> {
     fn report(&self, findings: Findings, loop_start: Option<usize>) {
         self.exploration.attend(findings, |violation| {
             let states = self.path.iter().map(Into::into).collect();
-            self.exploration.shortened(Path { states, loop_start }, violation)
+            self.exploration
+                .shortened(Path { states, loop_start }, violation)
         });
     }
 }

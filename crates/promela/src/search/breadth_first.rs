@@ -55,10 +55,17 @@ pub fn search(exploration: &Exploration) -> Result<(), OutOfMemory> {
     let mut start = States::new(task.start.len());
     start.push(task.start);
     let id = store.handle().add_all(&start)?[0];
-    let first = Block { states: id..id + 1, parents: 0..0, depth: 0 };
+    let first = Block {
+        states: id..id + 1,
+        parents: 0..0,
+        depth: 0,
+    };
     let search = Search {
         exploration,
-        queue: Mutex::new(Queue { blocks: vec![first], ..Queue::default() }),
+        queue: Mutex::new(Queue {
+            blocks: vec![first],
+            ..Queue::default()
+        }),
         has_work: Condvar::new(),
     };
     exploration.on_all_threads(|worker, stepper| search.work(worker, stepper, store.handle()));
@@ -66,7 +73,12 @@ pub fn search(exploration: &Exploration) -> Result<(), OutOfMemory> {
 }
 
 impl Search<'_, '_> {
-    fn work(&self, mut worker: Worker, stepper: &mut Stepper, mut store: Handle) -> Result<(), OutOfMemory> {
+    fn work(
+        &self,
+        mut worker: Worker,
+        stepper: &mut Stepper,
+        mut store: Handle,
+    ) -> Result<(), OutOfMemory> {
         let exploration = self.exploration;
         let mut successors = States::new(exploration.task.start.len());
         let mut batch = Batch::default();
@@ -76,13 +88,20 @@ impl Search<'_, '_> {
             for &id in &batch.states {
                 stepper.expand(store.state(id), &mut successors);
                 if exploration.is_urgent(stepper) {
-                    exploration.attend(stepper.vm.findings, |_| self.path_to(id, &batch.blocks, &mut store));
+                    exploration.attend(stepper.vm.findings, |_| {
+                        self.path_to(id, &batch.blocks, &mut store)
+                    });
                 }
             }
             let transitions = store.add_all(&successors)?.len();
             store.pause();
             self.put(&batch, store.take_new());
-            let states = exploration.count(&mut worker, batch.states.len(), transitions, batch.depth as usize);
+            let states = exploration.count(
+                &mut worker,
+                batch.states.len(),
+                transitions,
+                batch.depth as usize,
+            );
             if worker.number == 0 && states > next_dive {
                 bitstate::dive(exploration, states / STATES_PER_DIVE_STATE)?;
                 next_dive *= 2;
@@ -100,7 +119,11 @@ impl Search<'_, '_> {
             queue = waited.unwrap_or_else(|error| error.into_inner()).0;
             queue.idle -= 1;
         }
-        let Some(first) = queue.blocks.get(queue.head).filter(|_| !self.exploration.is_over()) else {
+        let Some(first) = queue
+            .blocks
+            .get(queue.head)
+            .filter(|_| !self.exploration.is_over())
+        else {
             self.has_work.notify_all();
             return false;
         };
@@ -122,11 +145,13 @@ impl Search<'_, '_> {
     fn put(&self, batch: &Batch, new: impl Iterator<Item = Range<Id>>) {
         let mut queue = lock(&self.queue);
         for ids in new {
-            queue.blocks.extend(ids.clone().step_by(BATCH).map(|start| Block {
-                states: start..ids.end.min(start + BATCH as Id),
-                parents: batch.blocks.clone(),
-                depth: batch.depth + 1,
-            }));
+            queue
+                .blocks
+                .extend(ids.clone().step_by(BATCH).map(|start| Block {
+                    states: start..ids.end.min(start + BATCH as Id),
+                    parents: batch.blocks.clone(),
+                    depth: batch.depth + 1,
+                }));
         }
         queue.busy -= 1;
         if queue.idle > 0 && queue.blocks.len() > queue.head + 1 {
@@ -143,7 +168,10 @@ impl Search<'_, '_> {
         let mut stepper = self.exploration.stepper();
         let mut states: Vec<Box<[u8]>> = vec![store.state(id).into()];
         let mut successors = States::new(states[0].len());
-        let mut block = self.blocks(blocks).into_iter().find(|block| block.states.contains(&id))?;
+        let mut block = self
+            .blocks(blocks)
+            .into_iter()
+            .find(|block| block.states.contains(&id))?;
         while block.depth > 0 {
             let child = states.last()?;
             let mut is_parent = |id| {
@@ -152,12 +180,16 @@ impl Search<'_, '_> {
                 successors.iter().any(|successor| successor == &**child)
             };
             let mut candidates = self.blocks(&block.parents).into_iter();
-            let (parent, own) = candidates.find_map(|block| Some((block.states.clone().find(|&id| is_parent(id))?, block)))?;
+            let (parent, own) = candidates
+                .find_map(|block| Some((block.states.clone().find(|&id| is_parent(id))?, block)))?;
             states.push(store.state(parent).into());
             block = own;
         }
         store.pause();
         states.reverse();
-        Some(Path { states, loop_start: None })
+        Some(Path {
+            states,
+            loop_start: None,
+        })
     }
 }

@@ -100,7 +100,10 @@ struct Worker<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    pub fn run(task: &'a Task<'a>, search: impl FnOnce(&Self) -> Result<(), OutOfMemory>) -> Outcome {
+    pub fn run(
+        task: &'a Task<'a>,
+        search: impl FnOnce(&Self) -> Result<(), OutOfMemory>,
+    ) -> Outcome {
         let exploration = Self {
             task,
             urgent: (task.sought | task.fatal).bits().into(),
@@ -110,17 +113,25 @@ impl<'a> Exploration<'a> {
         let is_out_of_memory = search(&exploration).is_err();
         let mut outcome = std::mem::take(&mut *lock(&exploration.outcome));
         outcome.is_out_of_memory |= is_out_of_memory;
-        outcome.is_complete =
-            !exploration.is_over() && !outcome.is_out_of_memory && !outcome.findings.intersects(task.fatal);
+        outcome.is_complete = !exploration.is_over()
+            && !outcome.is_out_of_memory
+            && !outcome.findings.intersects(task.fatal);
         outcome
     }
 
     fn store(&self) -> Result<Store, OutOfMemory> {
-        Store::new(self.task.machine.width(), MOST_PLAIN_BYTES.min(self.task.memory / 8))
+        Store::new(
+            self.task.machine.width(),
+            MOST_PLAIN_BYTES.min(self.task.memory / 8),
+        )
     }
 
     fn stepper(&self) -> Stepper<'a> {
-        Stepper::new(self.task.machine, self.task.processes_accept, self.task.cancellation)
+        Stepper::new(
+            self.task.machine,
+            self.task.processes_accept,
+            self.task.cancellation,
+        )
     }
 
     fn stop(&self) {
@@ -132,7 +143,10 @@ impl<'a> Exploration<'a> {
     }
 
     /// Runs `work` on this thread, and on the others too once it has counted enough states.
-    fn on_all_threads(&self, work: impl Fn(Worker, &mut Stepper) -> Result<(), OutOfMemory> + Sync) {
+    fn on_all_threads(
+        &self,
+        work: impl Fn(Worker, &mut Stepper<'a>) -> Result<(), OutOfMemory> + Sync,
+    ) {
         let run = |worker: Worker| {
             let _alarm = Alarm(self);
             let mut stepper = self.stepper();
@@ -148,10 +162,18 @@ impl<'a> Exploration<'a> {
                 for number in 1..self.task.threads {
                     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
                     // Fewer threads do the same work.
-                    _ = thread.spawn_scoped(scope, move || run(Worker { number, recruit: None }));
+                    _ = thread.spawn_scoped(scope, move || {
+                        run(Worker {
+                            number,
+                            recruit: None,
+                        })
+                    });
                 }
             };
-            run(Worker { number: 0, recruit: Some(&recruit) });
+            run(Worker {
+                number: 0,
+                recruit: Some(&recruit),
+            });
         });
     }
 
@@ -192,14 +214,17 @@ impl<'a> Exploration<'a> {
         }
         for violation in Violation::ALL {
             let own = violation.findings() & self.task.sought;
-            if !findings.intersects(own) || self.urgent.fetch_and(!own.bits(), Relaxed) & own.bits() == 0 {
+            if !findings.intersects(own)
+                || self.urgent.fetch_and(!own.bits(), Relaxed) & own.bits() == 0
+            {
                 continue;
             }
             match path(violation) {
                 Some(path) => (self.task.report)(violation, path),
                 None => self.stop(),
             }
-            if self.urgent.load(Relaxed) & self.task.sought.bits() == 0 && !self.task.is_exhaustive {
+            if self.urgent.load(Relaxed) & self.task.sought.bits() == 0 && !self.task.is_exhaustive
+            {
                 self.stop();
             }
         }

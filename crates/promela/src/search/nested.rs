@@ -26,7 +26,8 @@ struct Colours(Vec<OnceLock<Box<[AtomicU8]>>>);
 impl Colours {
     fn of(&self, id: Id) -> &AtomicU8 {
         let segment = &self.0[(id >> SEGMENT_BITS) as usize];
-        let segment = segment.get_or_init(|| (0..1 << SEGMENT_BITS).map(|_| AtomicU8::new(0)).collect());
+        let segment =
+            segment.get_or_init(|| (0..1 << SEGMENT_BITS).map(|_| AtomicU8::new(0)).collect());
         &segment[id as usize & ((1 << SEGMENT_BITS) - 1)]
     }
 
@@ -65,7 +66,11 @@ struct Thread<'t, 'a> {
 
 pub fn search(exploration: &Exploration) -> Result<(), OutOfMemory> {
     let store = exploration.store()?;
-    let colours = Colours((0..1 << (Id::BITS - SEGMENT_BITS)).map(|_| OnceLock::new()).collect());
+    let colours = Colours(
+        (0..1 << (Id::BITS - SEGMENT_BITS))
+            .map(|_| OnceLock::new())
+            .collect(),
+    );
     exploration.on_all_threads(|worker, stepper| {
         let mut thread = Thread {
             exploration,
@@ -100,7 +105,10 @@ fn insert(set: &mut FixedBitSet, id: Id) {
 impl Thread<'_, '_> {
     fn blue(&mut self) -> Result<(), Halt> {
         self.successors.push(self.exploration.task.start);
-        let start = self.store.add_all(&self.successors).map_err(|_| Halt::OutOfMemory)?[0];
+        let start = self
+            .store
+            .add_all(&self.successors)
+            .map_err(|_| Halt::OutOfMemory)?[0];
         insert(&mut self.cyan, start);
         self.enter(start)?;
         while let Some(&(id, _)) = self.stack.last() {
@@ -134,7 +142,9 @@ impl Thread<'_, '_> {
             match self.next_successor() {
                 None => _ = self.stack.pop(),
                 Some(next) if self.cyan.contains(next as usize) => return self.report_cycle(next),
-                Some(next) if self.pink.contains(next as usize) || self.colours.has(next, RED) => (),
+                Some(next) if self.pink.contains(next as usize) || self.colours.has(next, RED) => {
+                    ()
+                }
                 Some(next) => {
                     entered.push(next);
                     insert(&mut self.pink, next);
@@ -172,7 +182,10 @@ impl Thread<'_, '_> {
         if self.exploration.is_urgent(self.stepper) {
             return self.report(self.stepper.vm.findings, None);
         }
-        let ids = self.store.add_all(&self.successors).map_err(|_| Halt::OutOfMemory)?;
+        let ids = self
+            .store
+            .add_all(&self.successors)
+            .map_err(|_| Halt::OutOfMemory)?;
         self.pending.extend(ids.iter().rev());
         if self.worker.number > 0 {
             self.rng.shuffle(&mut self.pending[first..]);
@@ -189,8 +202,13 @@ impl Thread<'_, '_> {
         self.store.pause();
         let states = self.store.take_new().map(|ids| ids.len()).sum();
         let transitions = std::mem::take(&mut self.transitions);
-        self.exploration.count(&mut self.worker, states, transitions, self.stack.len());
-        if self.exploration.is_over() { Err(Halt::Over) } else { Ok(()) }
+        self.exploration
+            .count(&mut self.worker, states, transitions, self.stack.len());
+        if self.exploration.is_over() {
+            Err(Halt::Over)
+        } else {
+            Ok(())
+        }
     }
 
     fn report_cycle(&mut self, again: Id) -> Result<(), Halt> {
@@ -202,9 +220,14 @@ impl Thread<'_, '_> {
     fn report(&mut self, findings: Findings, loop_start: Option<usize>) -> Result<(), Halt> {
         self.exploration.attend(findings, |violation| {
             self.exploration.stop();
-            let states = self.stack.iter().map(|&(id, _)| self.store.state(id).into()).collect();
+            let states = self
+                .stack
+                .iter()
+                .map(|&(id, _)| self.store.state(id).into())
+                .collect();
             self.store.pause();
-            self.exploration.shortened(Path { states, loop_start }, violation)
+            self.exploration
+                .shortened(Path { states, loop_start }, violation)
         });
         self.exploration.stop();
         self.look_up()

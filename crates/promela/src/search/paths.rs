@@ -25,17 +25,28 @@ impl Exploration<'_> {
         let known: HashSet<&[u8]> = path.states.iter().map(|state| &**state).collect();
         let first = &path.states[0];
         let Some(loop_start) = path.loop_start else {
-            let shows = |_: &[u8], stepper: &Stepper, _: &States| stepper.vm.findings.intersects(violation.findings());
+            let shows = |_: &[u8], stepper: &Stepper, _: &States| {
+                stepper.vm.findings.intersects(violation.findings())
+            };
             let states = self.shortest(first, &known, shows)?;
-            return Some(Path { states, loop_start: None });
+            return Some(Path {
+                states,
+                loop_start: None,
+            });
         };
         let stepper = self.stepper();
-        let accepting = path.states[loop_start..].iter().find(|state| stepper.is_accepting(state))?;
-        let closes = |_: &[u8], _: &Stepper, successors: &States| successors.iter().any(|next| next == &**accepting);
+        let accepting = path.states[loop_start..]
+            .iter()
+            .find(|state| stepper.is_accepting(state))?;
+        let closes = |_: &[u8], _: &Stepper, successors: &States| {
+            successors.iter().any(|next| next == &**accepting)
+        };
         let mut cycle = self.shortest(accepting, &known, closes)?;
         let on_cycle: HashSet<&[u8]> = cycle.iter().map(|state| &**state).collect();
         let mut states = self.shortest(first, &known, |state, _, _| on_cycle.contains(state))?;
-        let entry = cycle.iter().position(|state| Some(state) == states.last())?;
+        let entry = cycle
+            .iter()
+            .position(|state| Some(state) == states.last())?;
         drop(on_cycle);
         cycle.rotate_left(entry + 1);
         let loop_start = Some(states.len() - 1);
@@ -44,13 +55,20 @@ impl Exploration<'_> {
     }
 
     /// A breadth-first search that keeps to the `known` states, once it has seen enough others.
-    fn shortest(&self, from: &[u8], known: &HashSet<&[u8]>, is_goal: impl Fn(&[u8], &Stepper, &States) -> bool) -> Option<Vec<State>> {
+    fn shortest(
+        &self,
+        from: &[u8],
+        known: &HashSet<&[u8]>,
+        is_goal: impl Fn(&[u8], &Stepper, &States) -> bool,
+    ) -> Option<Vec<State>> {
         let mut stepper = self.stepper();
         let mut successors = States::new(from.len());
         let mut parents: IndexMap<State, usize> = [(from.into(), 0)].into();
         let mut at = 0;
         loop {
-            let (state, _) = parents.get_index(at).filter(|_| !self.task.cancellation.is_cancelled())?;
+            let (state, _) = parents
+                .get_index(at)
+                .filter(|_| !self.task.cancellation.is_cancelled())?;
             successors.clear();
             stepper.expand(state, &mut successors);
             if is_goal(state, &stepper, &successors) {
@@ -74,8 +92,19 @@ impl Exploration<'_> {
 ///
 /// It keeps dead variables, so a loop may have to go round once before it closes. And a failure may come before
 /// or after the steps that were deferred.
-pub fn certificates(stepper: &mut Stepper, notes: &[Note], path: &Path, violation: Violation, has_claim_steps: bool) -> Vec<Certificate> {
-    let mut steps = Steps { notes, has_claim_steps, taken: Vec::new(), deferred: Vec::new() };
+pub fn certificates(
+    stepper: &mut Stepper,
+    notes: &[Note],
+    path: &Path,
+    violation: Violation,
+    has_claim_steps: bool,
+) -> Vec<Certificate> {
+    let mut steps = Steps {
+        notes,
+        has_claim_steps,
+        taken: Vec::new(),
+        deferred: Vec::new(),
+    };
     let mut loop_start = None;
     let mut failure = None;
     for (at, state) in path.states.iter().enumerate() {
@@ -89,14 +118,23 @@ pub fn certificates(stepper: &mut Stepper, notes: &[Note], path: &Path, violatio
         failure = logs.of_failure.filter(|_| violation != Violation::EndState);
         let next = path.states.get(at + 1).map(|next| &**next);
         let ways = successors.iter().zip(logs.of_successors);
-        let ways = ways.filter(|(successor, _)| Some(*successor) == next).map(|(_, log)| log);
+        let ways = ways
+            .filter(|(successor, _)| Some(*successor) == next)
+            .map(|(_, log)| log);
         steps.follow(&ways.min_by_key(Vec::len).unwrap_or_default());
         steps.catch_up(|_| true);
     }
-    let certificate = |steps: &[Choice], loop_start| Certificate { steps: steps.to_vec(), loop_start, is_fair: false };
+    let certificate = |steps: &[Choice], loop_start| Certificate {
+        steps: steps.to_vec(),
+        loop_start,
+        is_fair: false,
+    };
     if let Some(start) = loop_start {
         let twice = [&steps.taken, &steps.taken[start..]].concat();
-        return vec![certificate(&steps.taken, loop_start), certificate(&twice, Some(steps.taken.len()))];
+        return vec![
+            certificate(&steps.taken, loop_start),
+            certificate(&twice, Some(steps.taken.len())),
+        ];
     }
     steps.follow(&failure.unwrap_or_default());
     let early = certificate(&steps.taken, None);
@@ -115,8 +153,14 @@ struct Steps<'a> {
 impl Steps<'_> {
     fn follow(&mut self, log: &[u32]) {
         for &note in log {
-            let Note { role, pid, edge, .. } = self.notes[note as usize];
-            let own = Move { process: pid, edge, receiver: None };
+            let Note {
+                role, pid, edge, ..
+            } = self.notes[note as usize];
+            let own = Move {
+                process: pid,
+                edge,
+                receiver: None,
+            };
             match role {
                 Role::Mover => {
                     self.catch_up(|deferred| deferred.process == pid);
@@ -128,13 +172,16 @@ impl Steps<'_> {
                     }
                 }
                 Role::Deferred => self.deferred.push(own),
-                Role::Claim if self.has_claim_steps => self.taken.push(Choice::Claim { claim: edge }),
+                Role::Claim if self.has_claim_steps => {
+                    self.taken.push(Choice::Claim { claim: edge })
+                }
                 Role::Claim | Role::WithinDStep => (),
             }
         }
     }
 
     fn catch_up(&mut self, is_due: impl FnMut(&mut Move) -> bool) {
-        self.taken.extend(self.deferred.extract_if(.., is_due).map(Choice::Process));
+        self.taken
+            .extend(self.deferred.extract_if(.., is_due).map(Choice::Process));
     }
 }

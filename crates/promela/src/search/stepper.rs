@@ -17,7 +17,11 @@ pub struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(machine: &'a Machine, processes_accept: bool, cancellation: &'a Cancellation) -> Self {
+    pub fn new(
+        machine: &'a Machine,
+        processes_accept: bool,
+        cancellation: &'a Cancellation,
+    ) -> Self {
         let states = || States::new(machine.width());
         Self {
             vm: Vm::new(machine, cancellation),
@@ -32,7 +36,8 @@ impl<'a> Stepper<'a> {
     pub fn is_accepting(&self, state: &[u8]) -> bool {
         let machine = self.machine;
         machine.is_between_rounds(state)
-            && (machine.is_claim_accepting(state) || self.processes_accept && machine.has_process_at(Marks::ACCEPT, state))
+            && (machine.is_claim_accepting(state)
+                || self.processes_accept && machine.has_process_at(Marks::ACCEPT, state))
     }
 
     /// Adds them to `out`. All else that it meets is among the machine's findings.
@@ -77,7 +82,9 @@ impl<'a> Stepper<'a> {
     fn move_system(&mut self, out: &mut States) -> bool {
         match self.machine.reduction {
             Reduction::None => self.vm.expand(Entries::All, out),
-            Reduction::Acyclic => self.vm.expand(Entries::Ample, out) || self.vm.expand(Entries::All, out),
+            Reduction::Acyclic => {
+                self.vm.expand(Entries::Ample, out) || self.vm.expand(Entries::All, out)
+            }
             Reduction::Chasing => self.vm.expand(Entries::Ample, out) || self.expand_and_chase(out),
         }
     }
@@ -116,7 +123,8 @@ impl<'a> Stepper<'a> {
     /// Those of the successors from this one on, which were only intermediate.
     fn take_logs(&mut self, first: usize) -> std::vec::IntoIter<Vec<u32>> {
         let logs = self.vm.logs.as_mut();
-        logs.map_or(Vec::new(), |logs| logs.of_successors.split_off(first)).into_iter()
+        logs.map_or(Vec::new(), |logs| logs.of_successors.split_off(first))
+            .into_iter()
     }
 
     fn resume_log(&mut self, log: Option<Vec<u32>>) {

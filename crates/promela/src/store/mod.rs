@@ -69,7 +69,11 @@ impl Handle<'_> {
                 return Ok(&self.workspace.nodes[0].1);
             };
             self.pause();
-            let mut tree = self.store.tree.write().unwrap_or_else(PoisonError::into_inner);
+            let mut tree = self
+                .store
+                .tree
+                .write()
+                .unwrap_or_else(PoisonError::into_inner);
             tree.grow(node, self.store.plain_bytes)?;
         }
     }
@@ -77,7 +81,8 @@ impl Handle<'_> {
     /// The states that this thread has been the first to add, since the last call.
     pub fn take_new(&mut self) -> impl Iterator<Item = Range<Id>> {
         let root = self.workspace.nodes.first_mut();
-        root.into_iter().flat_map(|(cursor, _)| cursor.given.drain(..))
+        root.into_iter()
+            .flat_map(|(cursor, _)| cursor.given.drain(..))
     }
 
     #[inline]
@@ -117,7 +122,9 @@ mod tests {
                 (numbers, new)
             };
             let [(mut numbers, own), (others, foreign)] = std::thread::scope(|scope| {
-                [1, 2].map(|seed| scope.spawn(move || fill(seed))).map(|thread| thread.join().unwrap())
+                [1, 2]
+                    .map(|seed| scope.spawn(move || fill(seed)))
+                    .map(|thread| thread.join().unwrap())
             });
             for (state, id) in others {
                 assert_eq!(*numbers.entry(state).or_insert(id), id);

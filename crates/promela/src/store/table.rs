@@ -45,7 +45,11 @@ pub struct Full;
 
 #[inline(always)]
 fn words_of(record: &[u8]) -> impl Iterator<Item = u64> {
-    record.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes))
+    record
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| u64::from_le_bytes(bytes))
 }
 
 /// Folded multiplications, as in wyhash.
@@ -55,7 +59,9 @@ pub fn hash(record: &[u8], seed: u64) -> u64 {
         let product = u128::from(left) * u128::from(right);
         product as u64 ^ (product >> 64) as u64
     };
-    let mixed = words_of(record).fold(seed ^ 0x243f_6a88_85a3_08d3, |mixed, word| fold(mixed ^ word, 0x9e37_79b9_7f4a_7c15));
+    let mixed = words_of(record).fold(seed ^ 0x243f_6a88_85a3_08d3, |mixed, word| {
+        fold(mixed ^ word, 0x9e37_79b9_7f4a_7c15)
+    });
     fold(mixed, 0xd6e8_feb8_6659_fd93)
 }
 
@@ -91,7 +97,11 @@ impl Table {
 
     fn slot_limit(&self) -> u64 {
         let slots = self.slots.len();
-        (if slots < HUGE { slots / 2 } else { slots / 5 * 4 }) as u64
+        (if slots < HUGE {
+            slots / 2
+        } else {
+            slots / 5 * 4
+        }) as u64
     }
 
     fn record_limit(&self) -> u64 {
@@ -102,7 +112,8 @@ impl Table {
     pub fn grow(&mut self) -> Result<(), OutOfMemory> {
         let wanted = self.taken() + CHUNK;
         while wanted > self.record_limit() {
-            self.segments.push(Words::new(self.words << self.segment_bits)?);
+            self.segments
+                .push(Words::new(self.words << self.segment_bits)?);
         }
         if wanted <= self.slot_limit() {
             return Ok(());
@@ -114,7 +125,11 @@ impl Table {
         // The slots are nearly in the order of their hashes, so both tables are passed through once.
         let old = std::mem::replace(&mut self.slots, Words::new(length)?);
         let slots = &*self.slots;
-        for entry in old.iter().map(|slot| slot.load(Relaxed)).filter(|&entry| entry != 0) {
+        for entry in old
+            .iter()
+            .map(|slot| slot.load(Relaxed))
+            .filter(|&entry| entry != 0)
+        {
             let mut at = self.home((entry >> 32) as u32);
             while slots[at].load(Relaxed) != 0 {
                 at = (at + 1) & (length - 1);
@@ -137,13 +152,20 @@ impl Table {
 
     /// The numbers of all records, in no order.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        self.slots.iter().filter_map(|slot| (slot.load(Relaxed) as Id).checked_sub(1))
+        self.slots
+            .iter()
+            .filter_map(|slot| (slot.load(Relaxed) as Id).checked_sub(1))
     }
 
     /// Gives each record's number. Those before a `Full` stay in the table.
     ///
     /// A probe has two loads that miss the cache, of the slot and of its record. Both are started well before.
-    pub fn add_all(&self, records: &[u8], cursor: &mut Cursor, ids: &mut Vec<Id>) -> Result<(), Full> {
+    pub fn add_all(
+        &self,
+        records: &[u8],
+        cursor: &mut Cursor,
+        ids: &mut Vec<Id>,
+    ) -> Result<(), Full> {
         let slots = &*self.slots;
         let records = records.chunks_exact(self.record_bytes());
         let mut tags = std::mem::take(&mut cursor.tags);
@@ -184,7 +206,10 @@ impl Table {
             if (entry >> 32) as u32 == tag {
                 let id = entry as Id - 1;
                 let pairs = self.record(id).iter().zip(words_of(record));
-                if pairs.fold(0, |difference, (old, new)| difference | old.load(Relaxed) ^ new) == 0 {
+                if pairs.fold(0, |difference, (old, new)| {
+                    difference | old.load(Relaxed) ^ new
+                }) == 0
+                {
                     return Ok(id);
                 }
             }
@@ -198,7 +223,10 @@ impl Table {
         if cursor.free.is_empty() {
             let limit = self.slot_limit().min(self.record_limit());
             let more = |taken| (taken + CHUNK <= limit).then_some(taken + CHUNK);
-            let start = self.taken.try_update(Relaxed, Relaxed, more).map_err(|_| Full)?;
+            let start = self
+                .taken
+                .try_update(Relaxed, Relaxed, more)
+                .map_err(|_| Full)?;
             cursor.free = start as Id..(start + CHUNK) as Id;
         }
         for (room, word) in self.record(cursor.free.start).iter().zip(words_of(record)) {

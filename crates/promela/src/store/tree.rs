@@ -45,7 +45,10 @@ impl Tree {
             shape: Shape::Leaf(0..width),
             table: Table::new(width / WORD)?,
         };
-        Ok(Self { nodes: vec![root], width })
+        Ok(Self {
+            nodes: vec![root],
+            width,
+        })
     }
 
     /// Gives the node whose table is full, if one is.
@@ -62,12 +65,14 @@ impl Tree {
                     for (room, state) in rooms.zip(states.chunks_exact(self.width)) {
                         room[..bytes.len()].copy_from_slice(&state[bytes.clone()]);
                     }
-                    records
+                    &records[..]
                 }
                 Shape::Pair(left, right) => {
                     let pairs = nodes[*left].1.iter().zip(&nodes[*right].1);
-                    records.extend(pairs.flat_map(|(&left, &right)| (u64::from(right) << 32 | u64::from(left)).to_le_bytes()));
-                    records
+                    records.extend(pairs.flat_map(|(&left, &right)| {
+                        (u64::from(right) << 32 | u64::from(left)).to_le_bytes()
+                    }));
+                    &records[..]
                 }
             };
             let (cursor, ids) = &mut nodes[at];
@@ -87,7 +92,12 @@ impl Tree {
         match shape {
             // The zeros after a leaf's bytes are overwritten by the next leaf.
             Shape::Leaf(bytes) => {
-                for (room, word) in state[bytes.start..].as_chunks_mut().0.iter_mut().zip(record) {
+                for (room, word) in state[bytes.start..]
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(record)
+                {
                     *room = word.load(Relaxed).to_le_bytes();
                 }
             }
@@ -102,7 +112,10 @@ impl Tree {
     /// Makes room in a node's table. Whole states may take `plain_bytes`, and are then compressed.
     pub fn grow(&mut self, node: usize, plain_bytes: u64) -> Result<(), OutOfMemory> {
         let is_plain = self.nodes.len() == 1;
-        if is_plain && self.width > WORD && self.nodes[0].table.taken() * self.width as u64 > plain_bytes {
+        if is_plain
+            && self.width > WORD
+            && self.nodes[0].table.taken() * self.width as u64 > plain_bytes
+        {
             *self = self.compressed()?;
         }
         self.nodes[node].table.grow()
@@ -113,7 +126,10 @@ impl Tree {
         let old = &self.nodes[0].table;
         let mut ids = FixedBitSet::with_capacity(old.taken() as usize);
         ids.extend(old.ids().map(|id| id as usize));
-        let mut tree = Self { nodes: Vec::new(), width: self.width };
+        let mut tree = Self {
+            nodes: Vec::new(),
+            width: self.width,
+        };
         let depth = (self.width / 3).ilog2().clamp(1, 8) / 2;
         tree.add_node(0..self.width, depth.max(1), &self.variety())?;
         tree.nodes[0].table = old.successor(1)?;
@@ -151,7 +167,10 @@ impl Tree {
         }
         let entropy = |counts: &[u16; 256]| {
             let total: f64 = counts.iter().map(|&count| f64::from(count)).sum();
-            let shares = counts.iter().filter(|&&count| count > 0).map(|&count| f64::from(count) / total);
+            let shares = counts
+                .iter()
+                .filter(|&&count| count > 0)
+                .map(|&count| f64::from(count) / total);
             shares.map(|share| -share * share.log2()).sum::<f64>()
         };
         // A byte that has not varied yet may do so later.
@@ -159,11 +178,20 @@ impl Tree {
     }
 
     /// Cuts the bytes where both sides vary as much.
-    fn add_node(&mut self, bytes: Range<usize>, depth: u32, variety: &[f64]) -> Result<usize, OutOfMemory> {
+    fn add_node(
+        &mut self,
+        bytes: Range<usize>,
+        depth: u32,
+        variety: &[f64],
+    ) -> Result<usize, OutOfMemory> {
         let at = self.nodes.len();
         let is_leaf = depth == 0 || bytes.len() <= WORD;
         self.nodes.push(Node {
-            table: Table::new(if is_leaf { bytes.len().div_ceil(WORD) } else { 1 })?,
+            table: Table::new(if is_leaf {
+                bytes.len().div_ceil(WORD)
+            } else {
+                1
+            })?,
             shape: Shape::Leaf(bytes.clone()),
         });
         if !is_leaf {
@@ -172,7 +200,9 @@ impl Tree {
                 rest -= variety[byte - 1];
                 rest < variety[byte] / 2.0
             };
-            let middle = (bytes.start + 1..bytes.end).find(is_past_middle).unwrap_or(bytes.end - 1);
+            let middle = (bytes.start + 1..bytes.end)
+                .find(is_past_middle)
+                .unwrap_or(bytes.end - 1);
             let left = self.add_node(bytes.start..middle, depth - 1, variety)?;
             let right = self.add_node(middle..bytes.end, depth - 1, variety)?;
             self.nodes[at].shape = Shape::Pair(left, right);

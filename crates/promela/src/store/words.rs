@@ -26,7 +26,12 @@ impl std::ops::Deref for Words {
     #[inline(always)]
     fn deref(&self) -> &[AtomicU64] {
         // SAFETY: the map is aligned to a page, writable, initialised, and reached only through these atomics.
-        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.map.len() / size_of::<u64>()) }
+        unsafe {
+            std::slice::from_raw_parts(
+                self.map.as_mut_ptr().cast(),
+                self.map.len() / size_of::<u64>(),
+            )
+        }
     }
 }
 

@@ -54,7 +54,9 @@ impl Assembler {
     /// Drops a jump to the very next instruction.
     pub fn bind(&mut self, label: Target) {
         if self.last_bound < self.here() {
-            self.code.ops.pop_if(|last| matches!(last, Op::Jump(target) if *target == label));
+            self.code
+                .ops
+                .pop_if(|last| matches!(last, Op::Jump(target) if *target == label));
         }
         self.last_bound = self.here();
         self.addresses[label as usize] = Some(self.here());
@@ -88,7 +90,9 @@ impl Assembler {
 
     pub fn check_size(&self) -> Result<(), TooLarge> {
         if self.here() > MAX_OPS || self.code.temporaries_end + self.constants.len() > REGISTERS {
-            let limit = format!("its processes may have {MAX_OPS} instructions, and about 60000 different numbers");
+            let limit = format!(
+                "its processes may have {MAX_OPS} instructions, and about 60000 different numbers"
+            );
             return Err(TooLarge(limit));
         }
         Ok(())
@@ -97,17 +101,35 @@ impl Assembler {
     pub fn finish(self) -> Result<Code, TooLarge> {
         self.check_size()?;
         let mut code = self.code;
-        let address = |label: Target| self.addresses[label as usize].expect("each label is bound") as Target;
+        let address =
+            |label: Target| self.addresses[label as usize].expect("each label is bound") as Target;
         for op in &mut code.ops {
             op.retarget(address);
         }
-        let entries = [&mut code.entries, &mut code.ample, &mut code.chased].into_iter().flatten();
-        let spots = code.spots.iter_mut().flat_map(|spot| [&mut spot.past_priority, &mut spot.past_provided]);
+        let entries = [&mut code.entries, &mut code.ample, &mut code.chased]
+            .into_iter()
+            .flatten();
+        let spots = code
+            .spots
+            .iter_mut()
+            .flat_map(|spot| [&mut spot.past_priority, &mut spot.past_provided]);
         let receivers = code.receivers.iter_mut().map(|receiver| &mut receiver.code);
         let offers = code.offers.iter_mut();
-        let offers = offers.flat_map(|offer| [&mut offer.again, &mut offer.sender_move, &mut offer.exhausted]);
+        let offers = offers.flat_map(|offer| {
+            [
+                &mut offer.again,
+                &mut offer.sender_move,
+                &mut offer.exhausted,
+            ]
+        });
         let tests = code.tests.iter_mut().map(|(_, next)| next);
-        for label in entries.chain(spots).chain(receivers).chain(offers).chain(tests).chain([&mut code.start]) {
+        for label in entries
+            .chain(spots)
+            .chain(receivers)
+            .chain(offers)
+            .chain(tests)
+            .chain([&mut code.start])
+        {
             *label = address(*label);
         }
         code.constants = self.constants.into_iter().collect();

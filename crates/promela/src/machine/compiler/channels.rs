@@ -39,14 +39,21 @@ impl Compiler<'_> {
     pub fn resolve(&mut self, channel: &Expression) -> Register {
         if self.fixed_queue(channel).is_none() {
             self.compute(CHANNEL, channel);
-            self.out.emit(Op::Resolve { to: QUEUE, channel: CHANNEL });
+            self.out.emit(Op::Resolve {
+                to: QUEUE,
+                channel: CHANNEL,
+            });
         }
         self.own_queue(channel)
     }
 
     pub fn jump_on_channel(&mut self, test: &Expression, truth: bool, target: Target) {
         let past = self.out.label();
-        let (if_true, if_false) = if truth { (target, past) } else { (past, target) };
+        let (if_true, if_false) = if truth {
+            (target, past)
+        } else {
+            (past, target)
+        };
         match test {
             Expression::Poll(poll) => {
                 let queue = self.queue(&poll.channel);
@@ -56,7 +63,10 @@ impl Compiler<'_> {
             }
             Expression::IsFull(channel) => {
                 let queue = self.queue(channel);
-                self.out.emit(Op::JumpIfFull { queue, target: if_true });
+                self.out.emit(Op::JumpIfFull {
+                    queue,
+                    target: if_true,
+                });
                 self.out.emit(Op::Jump(if_false));
             }
             _ => unreachable!("these are all tests of a channel"),
@@ -65,13 +75,27 @@ impl Compiler<'_> {
     }
 
     /// Leaves the message in the registers from `to` on, and its place in `place`.
-    pub fn find_message(&mut self, receive: &Receive, queue: Register, place: Register, to: Register, missing: Target) {
-        self.compute(place, &Expression::Constant(if receive.is_random { -1 } else { 0 }));
+    pub fn find_message(
+        &mut self,
+        receive: &Receive,
+        queue: Register,
+        place: Register,
+        to: Register,
+        missing: Target,
+    ) {
+        self.compute(
+            place,
+            &Expression::Constant(if receive.is_random { -1 } else { 0 }),
+        );
         let mut mismatch = missing;
         if receive.is_random {
             mismatch = self.out.bound_label();
             let right = self.out.constant(1);
-            self.out.emit(Op::Add(Operands { to: place, left: place, right }));
+            self.out.emit(Op::Add(Operands {
+                to: place,
+                left: place,
+                right,
+            }));
         }
         self.out.emit(Op::Peek {
             queue,
@@ -89,7 +113,11 @@ impl Compiler<'_> {
             if let Field::Match(wanted) = field {
                 let free = self.out.free;
                 let right = self.value(wanted);
-                self.out.emit(Op::JumpIfUnequal { left, right, target });
+                self.out.emit(Op::JumpIfUnequal {
+                    left,
+                    right,
+                    target,
+                });
                 self.out.free = free;
             }
         }
@@ -107,7 +135,10 @@ impl Compiler<'_> {
         match self.fixed_queue(channel) {
             Some(queue) if self.layout.queues[queue].fields.len() == count => (),
             Some(_) => self.out.emit(Op::Fault),
-            None => self.out.emit(Op::CheckFields { queue: QUEUE, count: count as u16 }),
+            None => self.out.emit(Op::CheckFields {
+                queue: QUEUE,
+                count: count as u16,
+            }),
         }
     }
 

@@ -4,7 +4,9 @@ use super::Compiler;
 use crate::machine::code::{CHANNEL, MESSAGE, Op, Operands, Question};
 use crate::machine::layout::{Storage, channel_count, global_values};
 use crate::machine::memory::COUNT;
-use crate::program::{Expression, Features, Initial, MAX_CHANNELS, MAX_PROCESSES, Predefined, Reference, Variable};
+use crate::program::{
+    Expression, Features, Initial, MAX_CHANNELS, MAX_PROCESSES, Predefined, Reference, Variable,
+};
 
 /// The reference to one cell of a variable.
 fn reference_to(number: usize, variable: &Variable, cell: usize) -> Reference {
@@ -63,7 +65,10 @@ impl Compiler<'_> {
         let length = self.out.constant(MAX_PROCESSES as i32);
         self.out.emit(Op::Check { index: pid, length });
         self.ask(CHANNEL, CHANNEL, Question::ChannelCount);
-        self.out.emit(Op::IncreaseByte { address: COUNT, by: 1 });
+        self.out.emit(Op::IncreaseByte {
+            address: COUNT,
+            by: 1,
+        });
         if self.uses(Features::PRIORITIES) {
             let from = self.out.constant(priority.into());
             self.set_priority(pid, from);
@@ -84,9 +89,16 @@ impl Compiler<'_> {
         }
         self.staged = None;
 
-        let length = self.out.constant((MAX_CHANNELS + 1).saturating_sub(channels) as i32);
-        self.out.emit(Op::Check { index: CHANNEL, length });
-        self.out.emit(Op::Spawn { proctype: proctype as u32 });
+        let length = self
+            .out
+            .constant((MAX_CHANNELS + 1).saturating_sub(channels) as i32);
+        self.out.emit(Op::Check {
+            index: CHANNEL,
+            length,
+        });
+        self.out.emit(Op::Spawn {
+            proctype: proctype as u32,
+        });
         self.out.free = free;
     }
 
@@ -104,7 +116,11 @@ impl Compiler<'_> {
                 }
                 Initial::Channels(_) => {
                     let right = self.out.constant((channels + cell + 1) as i32);
-                    self.out.emit(Op::Add(Operands { to: MESSAGE, left: CHANNEL, right }));
+                    self.out.emit(Op::Add(Operands {
+                        to: MESSAGE,
+                        left: CHANNEL,
+                        right,
+                    }));
                     self.store(&reference_to(number, variable, cell), MESSAGE);
                 }
             }

@@ -22,13 +22,23 @@ impl<'e> Sum<'e> {
 
     fn add(&mut self, factor: i32, expression: &'e Expression) {
         deep(|| match expression {
-            Expression::Constant(value) => self.constant = self.constant.wrapping_add(factor.wrapping_mul(*value)),
+            Expression::Constant(value) => {
+                self.constant = self.constant.wrapping_add(factor.wrapping_mul(*value))
+            }
             Expression::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) => {
                 self.add(factor, left);
                 let is_negative = *operator == Operator::Subtract;
-                self.add(if is_negative { factor.wrapping_neg() } else { factor }, right);
+                self.add(
+                    if is_negative {
+                        factor.wrapping_neg()
+                    } else {
+                        factor
+                    },
+                    right,
+                );
             }
-            Expression::Binary(Operator::Multiply, other, by) | Expression::Binary(Operator::Multiply, by, other)
+            Expression::Binary(Operator::Multiply, other, by)
+            | Expression::Binary(Operator::Multiply, by, other)
                 if let Some(by) = by.constant() =>
             {
                 self.add(factor.wrapping_mul(by), other);
@@ -78,15 +88,32 @@ impl Compiler<'_> {
         for &(factor, term) in terms {
             let free = self.out.free;
             let op = match self.byte(term) {
-                Some(address) => Op::AddByte { to, sum, address, factor },
+                Some(address) => Op::AddByte {
+                    to,
+                    sum,
+                    address,
+                    factor,
+                },
                 None => {
                     let right = self.value(term);
                     if factor.unsigned_abs() != 1 {
                         let left = self.out.constant(factor);
-                        self.out.emit(Op::Multiply(Operands { to: right, left, right }));
+                        self.out.emit(Op::Multiply(Operands {
+                            to: right,
+                            left,
+                            right,
+                        }));
                     }
-                    let operands = Operands { to, left: sum, right };
-                    if factor == -1 { Op::Subtract(operands) } else { Op::Add(operands) }
+                    let operands = Operands {
+                        to,
+                        left: sum,
+                        right,
+                    };
+                    if factor == -1 {
+                        Op::Subtract(operands)
+                    } else {
+                        Op::Add(operands)
+                    }
                 }
             };
             self.out.emit(op);
@@ -102,10 +129,14 @@ impl Compiler<'_> {
     pub fn byte(&self, expression: &Expression) -> Option<u16> {
         match expression {
             Expression::Load(reference) => self.byte_cell(reference),
-            Expression::Length(channel) => self.layout.queues[self.fixed_queue(channel)?].length.byte(),
+            Expression::Length(channel) => {
+                self.layout.queues[self.fixed_queue(channel)?].length.byte()
+            }
             Expression::Predefined(Predefined::ProcessCount) => Some(COUNT),
             Expression::Predefined(Predefined::Last) => Some(self.layout.last),
-            Expression::Predefined(Predefined::Timeout) if self.frame.is_some() || self.staged.is_some() => {
+            Expression::Predefined(Predefined::Timeout)
+                if self.frame.is_some() || self.staged.is_some() =>
+            {
                 Some(self.layout.timeout)
             }
             _ => None,
@@ -115,9 +146,18 @@ impl Compiler<'_> {
     fn term(&mut self, to: Register, expression: &Expression) {
         match expression {
             Expression::Constant(_) => self.compute(to, expression),
-            Expression::Load(reference) => self.load(to, reference, &self.storage(reference.variable)),
-            Expression::Binary(Operator::And | Operator::Or, ..) | Expression::IsFull(_) | Expression::Poll(_) => {
-                self.choose(to, expression, &Expression::Constant(1), &Expression::Constant(0));
+            Expression::Load(reference) => {
+                self.load(to, reference, &self.storage(reference.variable))
+            }
+            Expression::Binary(Operator::And | Operator::Or, ..)
+            | Expression::IsFull(_)
+            | Expression::Poll(_) => {
+                self.choose(
+                    to,
+                    expression,
+                    &Expression::Constant(1),
+                    &Expression::Constant(0),
+                );
             }
             Expression::Conditional(parts) => self.choose(to, &parts[0], &parts[1], &parts[2]),
             Expression::Binary(operator, left, right) => self.operation(to, *operator, left, right),
@@ -128,11 +168,19 @@ impl Compiler<'_> {
             Expression::Predefined(predefined) => self.predefined(to, *predefined),
             Expression::OfProcess(attribute, pid) => self.attribute(to, *attribute, pid),
             Expression::Remote(pid, reference) => self.load_remote(to, pid, reference),
-            Expression::FirstProcess(proctype) => self.ask(to, to, Question::FirstProcess(*proctype as u32)),
+            Expression::FirstProcess(proctype) => {
+                self.ask(to, to, Question::FirstProcess(*proctype as u32))
+            }
         }
     }
 
-    fn choose(&mut self, to: Register, condition: &Expression, then: &Expression, otherwise: &Expression) {
+    fn choose(
+        &mut self,
+        to: Register,
+        condition: &Expression,
+        then: &Expression,
+        otherwise: &Expression,
+    ) {
         let second = self.out.label();
         let end = self.out.label();
         self.jump_if(condition, false, second);
@@ -143,9 +191,19 @@ impl Compiler<'_> {
         self.out.bind(end);
     }
 
-    fn operation(&mut self, to: Register, operator: Operator, left: &Expression, right: &Expression) {
+    fn operation(
+        &mut self,
+        to: Register,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+    ) {
         let (operator, is_swapped) = comparison(operator, true).unwrap_or((operator, false));
-        let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+        let (left, right) = if is_swapped {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let operands = Operands {
             to,
             left: self.value(left),
@@ -173,7 +231,11 @@ impl Compiler<'_> {
     }
 
     pub fn ask(&mut self, to: Register, argument: Register, question: Question) {
-        self.out.emit(Op::Ask { to, argument, question });
+        self.out.emit(Op::Ask {
+            to,
+            argument,
+            question,
+        });
     }
 
     fn predefined(&mut self, to: Register, predefined: Predefined) {
@@ -181,7 +243,12 @@ impl Compiler<'_> {
             // An instance's own number is a constant, so this is that of the process that is being set up.
             Predefined::Pid => {
                 let sum = self.out.constant(-1);
-                self.out.emit(Op::AddByte { to, sum, address: COUNT, factor: 1 });
+                self.out.emit(Op::AddByte {
+                    to,
+                    sum,
+                    address: COUNT,
+                    factor: 1,
+                });
             }
             Predefined::Timeout => self.ask(to, to, Question::IsStuck),
             Predefined::NoProgress => self.ask(to, to, Question::NoProgress),
@@ -206,7 +273,12 @@ impl Compiler<'_> {
                 self.check_process(index);
                 let priorities = self.layout.priorities;
                 let (address, length) = (priorities.address, priorities.cells);
-                return self.out.emit(Op::LoadByteAt { to, address, index, length });
+                return self.out.emit(Op::LoadByteAt {
+                    to,
+                    address,
+                    index,
+                    length,
+                });
             }
         };
         self.ask(to, index, question);
@@ -222,41 +294,87 @@ impl Compiler<'_> {
         let free = self.out.free;
         let zero = Expression::Constant(0);
         deep(|| match condition {
-            Expression::Constant(value) if (*value != 0) == truth => self.out.emit(Op::Jump(target)),
+            Expression::Constant(value) if (*value != 0) == truth => {
+                self.out.emit(Op::Jump(target))
+            }
             Expression::Constant(_) => (),
-            Expression::Binary(Operator::Equal, negated, right) if **right == zero => self.jump_if(negated, !truth, target),
+            Expression::Binary(Operator::Equal, negated, right) if **right == zero => {
+                self.jump_if(negated, !truth, target)
+            }
             Expression::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
                 let deciding = *operator == Operator::Or;
                 let past = self.out.label();
-                self.jump_if(left, deciding, if deciding == truth { target } else { past });
+                self.jump_if(
+                    left,
+                    deciding,
+                    if deciding == truth { target } else { past },
+                );
                 self.jump_if(right, truth, target);
                 self.out.bind(past);
             }
             Expression::Binary(operator, left, right) if comparison(*operator, truth).is_some() => {
                 self.compare(*operator, truth, left, right, target);
             }
-            Expression::IsFull(_) | Expression::Poll(_) => self.jump_on_channel(condition, truth, target),
+            Expression::IsFull(_) | Expression::Poll(_) => {
+                self.jump_on_channel(condition, truth, target)
+            }
             _ => self.compare(Operator::Unequal, truth, condition, &zero, target),
         });
         self.out.free = free;
     }
 
-    fn compare(&mut self, operator: Operator, truth: bool, left: &Expression, right: &Expression, target: Target) {
+    fn compare(
+        &mut self,
+        operator: Operator,
+        truth: bool,
+        left: &Expression,
+        right: &Expression,
+        target: Target,
+    ) {
         let (operator, is_swapped) = comparison(operator, truth).expect("it is a comparison");
-        let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+        let (left, right) = if is_swapped {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let stays = |left, right| operator.apply(left, right) == Some(0);
-        match (self.byte(left), right.constant(), left.constant(), self.byte(right)) {
-            (Some(address), Some(right), ..) => return self.jump_unless_byte(address, |byte| stays(byte, right), target),
-            (.., Some(left), Some(address)) => return self.jump_unless_byte(address, |byte| stays(left, byte), target),
+        match (
+            self.byte(left),
+            right.constant(),
+            left.constant(),
+            self.byte(right),
+        ) {
+            (Some(address), Some(right), ..) => {
+                return self.jump_unless_byte(address, |byte| stays(byte, right), target);
+            }
+            (.., Some(left), Some(address)) => {
+                return self.jump_unless_byte(address, |byte| stays(left, byte), target);
+            }
             _ => (),
         }
         let left = self.value(left);
         let right = self.value(right);
         self.out.emit(match operator {
-            Operator::Equal => Op::JumpIfEqual { left, right, target },
-            Operator::Unequal => Op::JumpIfUnequal { left, right, target },
-            Operator::Less => Op::JumpIfLess { left, right, target },
-            _ => Op::JumpIfAtMost { left, right, target },
+            Operator::Equal => Op::JumpIfEqual {
+                left,
+                right,
+                target,
+            },
+            Operator::Unequal => Op::JumpIfUnequal {
+                left,
+                right,
+                target,
+            },
+            Operator::Less => Op::JumpIfLess {
+                left,
+                right,
+                target,
+            },
+            _ => Op::JumpIfAtMost {
+                left,
+                right,
+                target,
+            },
         });
     }
 
@@ -266,7 +384,12 @@ impl Compiler<'_> {
         match (0..=u8::MAX).find(is_least) {
             Some(least) => {
                 let span = ((0..256).filter(|&byte| stays(byte)).count() - 1) as u8;
-                self.out.emit(Op::JumpUnlessByte { address, least, span, target });
+                self.out.emit(Op::JumpUnlessByte {
+                    address,
+                    least,
+                    span,
+                    target,
+                });
             }
             None if stays(0) => (),
             None => self.out.emit(Op::Jump(target)),

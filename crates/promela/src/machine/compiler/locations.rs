@@ -1,10 +1,10 @@
 //! Code for the locations and edges of one instance, or of the claim.
 
 use super::Compiler;
+use crate::machine::Reduction;
 use crate::machine::code::{NO_ENTRY, Note, Op, Question, Role, Spot, Target};
 use crate::machine::layout::{Slot, Storage};
 use crate::machine::reduction::Ampleness;
-use crate::machine::Reduction;
 use crate::program::{Action, Edge, Expression, Features, Proctype};
 use hashbrown::HashMap;
 
@@ -20,7 +20,10 @@ pub enum Piece {
     /// The effect of an edge of a location, and what follows.
     Effect(usize, usize),
     /// Goes on at a location without putting out a state: in an atomic sequence, or else because it is ample.
-    Onward { at: usize, holds: bool },
+    Onward {
+        at: usize,
+        holds: bool,
+    },
     /// Puts out the state, with the process at this location.
     Stop(usize),
     Fault,
@@ -54,7 +57,17 @@ impl<'c, 'a> Automaton<'c, 'a> {
         for edge in body.locations.iter().flat_map(|location| &location.edges) {
             is_loop_head[edge.target] |= edge.closes_loop;
         }
-        Self { compiler, body, frame, slot, ampleness, is_watched, is_loop_head, labels: HashMap::new(), waiting: Vec::new() }
+        Self {
+            compiler,
+            body,
+            frame,
+            slot,
+            ampleness,
+            is_watched,
+            is_loop_head,
+            labels: HashMap::new(),
+            waiting: Vec::new(),
+        }
     }
 
     pub fn compile(mut self) {
@@ -87,7 +100,10 @@ impl<'c, 'a> Automaton<'c, 'a> {
     /// The piece that was asked for last is written next, which saves the jump to it.
     pub fn label(&mut self, piece: Piece) -> Target {
         self.waiting.push(piece);
-        *self.labels.entry(piece).or_insert_with(|| self.compiler.out.label())
+        *self
+            .labels
+            .entry(piece)
+            .or_insert_with(|| self.compiler.out.label())
     }
 
     fn jump(&mut self, piece: Piece) {
@@ -110,7 +126,10 @@ impl<'c, 'a> Automaton<'c, 'a> {
                 self.leave(at, edge);
             }
             Piece::Onward { at, holds } => self.onward(at, holds),
-            Piece::Stop(at) => self.emit(Op::Finish { counter: self.slot.counter, value: self.count(at) }),
+            Piece::Stop(at) => self.emit(Op::Finish {
+                counter: self.slot.counter,
+                value: self.count(at),
+            }),
             Piece::Fault => self.emit(Op::Fault),
         }
     }
@@ -155,7 +174,9 @@ impl<'c, 'a> Automaton<'c, 'a> {
         for edge in &self.body.locations[at].edges {
             let must_wait = match self.body.action(edge) {
                 Action::Send(send) => Expression::IsFull(send.channel.clone().into()),
-                Action::Receive(receive) => Expression::Length(receive.channel.clone().into()).is_zero(),
+                Action::Receive(receive) => {
+                    Expression::Length(receive.channel.clone().into()).is_zero()
+                }
                 _ => continue,
             };
             self.compiler.jump_if(&must_wait, true, target);
@@ -183,7 +204,11 @@ impl<'c, 'a> Automaton<'c, 'a> {
             let left = out.temporaries(1);
             out.free = left;
             self.compiler.ask(left, argument, Question::IsOutranked);
-            self.emit(Op::JumpIfUnequal { left, right, target });
+            self.emit(Op::JumpIfUnequal {
+                left,
+                right,
+                target,
+            });
         }
     }
 
@@ -242,9 +267,15 @@ impl<'c, 'a> Automaton<'c, 'a> {
     fn onward(&mut self, at: usize, holds: bool) {
         let location = &self.body.locations[at];
         let edges = self.initiating(at);
-        let blocked = self.label(if location.is_in_d_step { Piece::Fault } else { Piece::Stop(at) });
+        let blocked = self.label(if location.is_in_d_step {
+            Piece::Fault
+        } else {
+            Piece::Stop(at)
+        });
         let excludes = |earlier: &Edge, later: &Edge| {
-            self.body.is_else(later) || earlier.rank != later.rank || later.d_step.is_some() && earlier.d_step == later.d_step
+            self.body.is_else(later)
+                || earlier.rank != later.rank
+                || later.d_step.is_some() && earlier.d_step == later.d_step
         };
         let is_deterministic = edges.windows(2).all(|pair| excludes(pair[0].1, pair[1].1))
             && !edges.iter().any(|(_, edge)| self.may_offer(edge));
@@ -267,7 +298,11 @@ impl<'c, 'a> Automaton<'c, 'a> {
         }
         for (position, &(index, edge)) in edges.iter().enumerate() {
             let is_last = position + 1 == edges.len();
-            let next = if is_last { blocked } else { self.compiler.out.label() };
+            let next = if is_last {
+                blocked
+            } else {
+                self.compiler.out.label()
+            };
             self.compiler.test(self.body.action(edge), next);
             self.jump(Piece::Effect(at, index));
             if !is_last {
@@ -280,7 +315,10 @@ impl<'c, 'a> Automaton<'c, 'a> {
     }
 
     pub fn set_counter(&mut self, at: usize) {
-        self.emit(Op::SetCounter { counter: self.slot.counter, value: self.count(at) });
+        self.emit(Op::SetCounter {
+            counter: self.slot.counter,
+            value: self.count(at),
+        });
     }
 
     /// Tells the notes and the turn that an edge is taken.
@@ -288,7 +326,9 @@ impl<'c, 'a> Automaton<'c, 'a> {
         let location = &self.body.locations[at];
         let frame = self.compiler.frame;
         if self.compiler.options.is_fair && frame.is_some() && !location.is_in_d_step {
-            self.emit(Op::Moved { pid: self.pid() as u16 });
+            self.emit(Op::Moved {
+                pid: self.pid() as u16,
+            });
         }
         if self.compiler.options.takes_notes {
             let note = Note {
@@ -328,9 +368,13 @@ impl<'c, 'a> Automaton<'c, 'a> {
             if edge.closes_loop {
                 let code = &mut self.compiler.out.code;
                 code.ops.push(Op::Round(code.d_step_loops.len() as u32));
-                code.d_step_loops.push(self.body.statements[edge.statement].place.clone());
+                code.d_step_loops
+                    .push(self.body.statements[edge.statement].place.clone());
             }
-            return self.jump(Piece::Onward { at: edge.target, holds: true });
+            return self.jump(Piece::Onward {
+                at: edge.target,
+                holds: true,
+            });
         }
         if self.frame.is_none() && self.body.is_final(edge.target) {
             return self.emit(Op::Fault);
@@ -342,13 +386,23 @@ impl<'c, 'a> Automaton<'c, 'a> {
         if self.frame.is_some() && self.compiler.uses(Features::LAST) {
             self.compiler.set_byte(layout.last, self.pid());
         }
-        let merges = self.ampleness(edge.target) == Ampleness::Ample && target.edges.len() <= MOST_MERGED_EDGES;
+        let merges = self.ampleness(edge.target) == Ampleness::Ample
+            && target.edges.len() <= MOST_MERGED_EDGES;
         if matches!(self.body.action(edge), Action::Exit) {
-            self.emit(Op::Finish { counter: self.slot.counter, value: 0 });
+            self.emit(Op::Finish {
+                counter: self.slot.counter,
+                value: 0,
+            });
         } else if edge.holds || merges {
-            self.jump(Piece::Onward { at: edge.target, holds: edge.holds });
+            self.jump(Piece::Onward {
+                at: edge.target,
+                holds: edge.holds,
+            });
         } else {
-            self.emit(Op::Finish { counter: self.slot.counter, value: self.count(edge.target) });
+            self.emit(Op::Finish {
+                counter: self.slot.counter,
+                value: self.count(edge.target),
+            });
         }
     }
 }

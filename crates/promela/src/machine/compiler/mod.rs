@@ -50,7 +50,9 @@ pub fn compile(subject: Subject, layout: &Layout, options: Options) -> Result<Co
     let body = |frame: &Frame| {
         let proctype = &program.proctypes[frame.instance.proctype];
         let mut statements = proctype.statements.iter();
-        if options.scouts && !statements.any(|statement| matches!(statement.action, Action::Run { .. })) {
+        if options.scouts
+            && !statements.any(|statement| matches!(statement.action, Action::Run { .. }))
+        {
             return Proctype {
                 locations: vec![Default::default()],
                 ..Proctype::default()
@@ -59,7 +61,9 @@ pub fn compile(subject: Subject, layout: &Layout, options: Options) -> Result<Co
         layout.specialised(program, Some(frame), proctype)
     };
     let bodies: Vec<Proctype> = layout.frames.iter().map(body).collect();
-    let claim = subject.claim.map(|claim| layout.specialised(program, None, claim));
+    let claim = subject
+        .claim
+        .map(|claim| layout.specialised(program, None, claim));
     let ampleness = (options.reduction != Reduction::None)
         .then(|| reduction::ampleness(subject, layout, &bodies, claim.as_ref()))
         .flatten();
@@ -70,7 +74,12 @@ pub fn compile(subject: Subject, layout: &Layout, options: Options) -> Result<Co
     };
     for (index, body) in bodies.iter().enumerate() {
         let slot = &layout.slots[layout.frames[index].instance.pid];
-        add(Some(index), body, slot, ampleness.as_ref().map_or(&[], |all| &all[index]))?;
+        add(
+            Some(index),
+            body,
+            slot,
+            ampleness.as_ref().map_or(&[], |all| &all[index]),
+        )?;
     }
     if let (Some(claim), Some(slot)) = (&claim, &layout.claim) {
         add(None, claim, slot, &[])?;
@@ -91,12 +100,20 @@ fn looks_at_processes(Subject { program, .. }: Subject) -> bool {
 }
 
 fn find_partners(code: &mut Code, layout: &Layout) {
-    let mut listeners: Vec<_> = code.receivers.iter().map(|receiver| (receiver.pid, receiver.channel)).collect();
+    let mut listeners: Vec<_> = code
+        .receivers
+        .iter()
+        .map(|receiver| (receiver.pid, receiver.channel))
+        .collect();
     listeners.sort_unstable();
     listeners.dedup();
     for offer in &mut code.offers {
-        let may_meet = |channel: Option<i32>| channel.is_none() || offer.channel.is_none() || channel == offer.channel;
-        let partners = listeners.iter().filter(|(pid, channel)| *pid != offer.pid && may_meet(*channel));
+        let may_meet = |channel: Option<i32>| {
+            channel.is_none() || offer.channel.is_none() || channel == offer.channel
+        };
+        let partners = listeners
+            .iter()
+            .filter(|(pid, channel)| *pid != offer.pid && may_meet(*channel));
         let mut pids: Vec<usize> = partners.map(|(pid, _)| *pid).collect();
         pids.dedup();
         let slots = pids.into_iter().map(|pid| &layout.slots[pid]);

@@ -2,7 +2,6 @@
 
 use super::locations::Automaton;
 use crate::machine::code::{CHANNEL, MESSAGE, Offer, Op, Receiver, Role, Target};
-use crate::machine::liveness::may_fault;
 use crate::machine::reduction::Ampleness;
 use crate::program::{Action, Edge, Expression, Receive};
 use std::ops::Range;
@@ -10,7 +9,9 @@ use std::ops::Range;
 impl Automaton<'_, '_> {
     pub fn may_offer(&self, edge: &Edge) -> bool {
         match self.body.action(edge) {
-            Action::Send(send) => edge.d_step.is_none() && self.compiler.is_rendezvous(&send.channel) != Some(false),
+            Action::Send(send) => {
+                edge.d_step.is_none() && self.compiler.is_rendezvous(&send.channel) != Some(false)
+            }
             _ => false,
         }
     }
@@ -38,7 +39,14 @@ impl Automaton<'_, '_> {
         let out = &mut self.compiler.out;
         out.emit(Op::Offer(out.code.offers.len() as u32));
         let sender_move = out.bound_label();
-        out.code.offers.push(Offer { channel, pid, partners: Vec::new(), again, sender_move, exhausted });
+        out.code.offers.push(Offer {
+            channel,
+            pid,
+            partners: Vec::new(),
+            again,
+            sender_move,
+            exhausted,
+        });
         self.announce(at, index, Role::Mover);
         self.clear_dead(at, edge);
         let stop = self.run_on(edge.target);
@@ -55,9 +63,19 @@ impl Automaton<'_, '_> {
             let program = self.compiler.subject.program;
             let is_sure = action.never_blocks()
                 && !matches!(action, Action::Assert(_))
-                && !action.expressions().into_iter().any(|part| may_fault(program, part))
-                && action.targets().iter().all(|target| target.indices.is_empty());
-            if !is_sure || edge.d_step.is_some() || self.body.provided.is_some() || self.ampleness(at) != Ampleness::Ample {
+                && !action
+                    .expressions()
+                    .into_iter()
+                    .any(|part| program.may_fault(part))
+                && action
+                    .targets()
+                    .iter()
+                    .all(|target| target.indices.is_empty());
+            if !is_sure
+                || edge.d_step.is_some()
+                || self.body.provided.is_some()
+                || self.ampleness(at) != Ampleness::Ample
+            {
                 break;
             }
             self.announce(at, 0, Role::Deferred);
@@ -73,14 +91,20 @@ impl Automaton<'_, '_> {
         let body = self.body;
         let edges = body.locations[at].edges.iter().enumerate();
         let edges = edges.filter_map(|(index, edge)| match body.action(edge) {
-            Action::Receive(receive) if self.compiler.is_rendezvous(&receive.channel) != Some(false) => Some((index, edge, receive)),
+            Action::Receive(receive)
+                if self.compiler.is_rendezvous(&receive.channel) != Some(false) =>
+            {
+                Some((index, edge, receive))
+            }
             _ => None,
         });
         let edges: Vec<(usize, &Edge, &Receive)> = edges.collect();
         let first = self.compiler.out.code.receivers.len();
         for (position, &(index, edge, receive)) in edges.iter().enumerate() {
             let end_of = |is_with: &dyn Fn(&Edge) -> bool| {
-                let later = edges[position + 1..].iter().take_while(|(_, other, _)| is_with(other));
+                let later = edges[position + 1..]
+                    .iter()
+                    .take_while(|(_, other, _)| is_with(other));
                 (first + position + 1 + later.count()) as u32
             };
             let accept = Op::Accept {
@@ -104,11 +128,16 @@ impl Automaton<'_, '_> {
             let left = self.compiler.out.temporaries(1);
             self.compiler.compute(left, &receive.channel);
             self.compiler.out.free = left;
-            self.emit(Op::JumpIfUnequal { left, right: CHANNEL, target });
+            self.emit(Op::JumpIfUnequal {
+                left,
+                right: CHANNEL,
+                target,
+            });
         }
         self.compiler.out.code.receivers.push(receiver);
         self.test_provided(target);
-        self.compiler.check_fields(&receive.channel, receive.fields.len());
+        self.compiler
+            .check_fields(&receive.channel, receive.fields.len());
         self.compiler.match_message(receive, MESSAGE, target);
         self.emit(accept);
         self.announce(at, index, Role::Receiver);

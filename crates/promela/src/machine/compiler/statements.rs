@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use crate::machine::code::{MESSAGE, Op, PLACE, Register, Target};
-use crate::machine::liveness::may_fault;
 use crate::machine::memory::COUNT;
 use crate::program::{Action, Expression, Features, Predefined};
 
@@ -32,7 +31,10 @@ impl Compiler<'_> {
                     self.out.emit(Op::Fault);
                 }
                 self.out.bind(buffered);
-                self.out.emit(Op::JumpIfFull { queue, target: blocked });
+                self.out.emit(Op::JumpIfFull {
+                    queue,
+                    target: blocked,
+                });
             }
             Action::Else
             | Action::Assign(_)
@@ -61,7 +63,7 @@ impl Compiler<'_> {
             }
             Action::Print(_, arguments) => {
                 for argument in arguments {
-                    if may_fault(self.subject.program, argument) {
+                    if self.subject.program.may_fault(argument) {
                         self.compute(MESSAGE, argument);
                     }
                 }
@@ -69,7 +71,10 @@ impl Compiler<'_> {
             Action::Send(send) => {
                 self.compose_message(send);
                 let queue = self.own_queue(&send.channel);
-                self.out.emit(Op::Append { queue, is_sorted: send.is_sorted });
+                self.out.emit(Op::Append {
+                    queue,
+                    is_sorted: send.is_sorted,
+                });
             }
             Action::Receive(receive) => {
                 if !receive.keeps {
@@ -78,7 +83,12 @@ impl Compiler<'_> {
                 }
                 self.store_message(receive);
             }
-            Action::Run { proctype, arguments, priority, result } => {
+            Action::Run {
+                proctype,
+                arguments,
+                priority,
+                result,
+            } => {
                 self.create(*proctype, arguments, *priority);
                 if let Some(target) = result {
                     self.assign(target, &Expression::Predefined(Predefined::Pid));
@@ -97,7 +107,12 @@ impl Compiler<'_> {
 
     pub fn set_priority(&mut self, index: Register, from: Register) {
         let priorities = self.layout.priorities;
-        self.out.emit(Op::StoreByteAt { from, address: priorities.address, index, length: priorities.cells });
+        self.out.emit(Op::StoreByteAt {
+            from,
+            address: priorities.address,
+            index,
+            length: priorities.cells,
+        });
     }
 
     fn exit(&mut self) {
@@ -106,7 +121,10 @@ impl Compiler<'_> {
         };
         let pid = frame.instance.pid;
         let bytes = &self.layout.slots[pid].bytes;
-        self.out.emit(Op::Clear { address: bytes.start, bytes: bytes.end - bytes.start });
+        self.out.emit(Op::Clear {
+            address: bytes.start,
+            bytes: bytes.end - bytes.start,
+        });
         self.set_byte(COUNT, pid);
         if self.uses(Features::PRIORITIES) {
             self.set_byte(self.layout.priorities.address_of(pid), 0);

@@ -15,14 +15,28 @@ impl<'a> Vm<'a> {
         let layout = &self.machine.layout;
         let exists = |&queue: &usize| {
             let owner = layout.queues[queue].owner;
-            owner.is_none_or(|owner| self.frame_of(layout.frames[owner].instance.pid as i32) == Some(owner))
+            owner.is_none_or(|owner| {
+                self.frame_of(layout.frames[owner].instance.pid as i32) == Some(owner)
+            })
         };
-        layout.channels.get(channel as usize)?.iter().copied().find(exists)
+        layout
+            .channels
+            .get(channel as usize)?
+            .iter()
+            .copied()
+            .find(exists)
     }
 
     /// Whether there is a message at this place. None for a run-time error.
     #[inline]
-    pub(super) fn peek(&mut self, queue: Register, place: usize, to: Register, count: usize, is_poll: bool) -> Option<bool> {
+    pub(super) fn peek(
+        &mut self,
+        queue: Register,
+        place: usize,
+        to: Register,
+        count: usize,
+        is_poll: bool,
+    ) -> Option<bool> {
         let queue = self.queue(queue);
         if place >= queue.length.get(&self.memory) {
             return (!is_poll || queue.capacity > 0).then_some(false);
@@ -32,7 +46,10 @@ impl<'a> Vm<'a> {
         }
         let start = (queue.start + place * queue.message_bytes) as u16;
         for (index, (field, _)) in queue.fields.get(..count)?.iter().enumerate() {
-            self.set(to + index as Register, field.width.load(&self.memory, start + field.address));
+            self.set(
+                to + index as Register,
+                field.width.load(&self.memory, start + field.address),
+            );
         }
         Some(true)
     }
@@ -42,14 +59,18 @@ impl<'a> Vm<'a> {
         let length = queue.length.get(&self.memory);
         let start = queue.start + self.get(PLACE) as usize * queue.message_bytes;
         let end = queue.start + length * queue.message_bytes;
-        self.memory.copy_within(start + queue.message_bytes..end, start);
+        self.memory
+            .copy_within(start + queue.message_bytes..end, start);
         self.memory[end - queue.message_bytes..end].fill(0);
         queue.length.set(&mut self.memory, length - 1);
     }
 
     #[inline(always)]
     fn cut_message(&mut self, queue: &Queue) {
-        for (value, (_, scalar)) in self.registers[MESSAGE as usize..].iter_mut().zip(&queue.fields) {
+        for (value, (_, scalar)) in self.registers[MESSAGE as usize..]
+            .iter_mut()
+            .zip(&queue.fields)
+        {
             *value = scalar.cut(*value);
         }
     }
@@ -64,14 +85,18 @@ impl<'a> Vm<'a> {
         if is_sorted {
             let is_greater = |&other: &usize| {
                 let fields = queue.fields.iter();
-                let values = fields.map(|(field, _)| field.width.load(&self.memory, other as u16 + field.address));
+                let values = fields
+                    .map(|(field, _)| field.width.load(&self.memory, other as u16 + field.address));
                 values.gt(message.iter().copied())
             };
             start = (0..length).map(start_of).find(is_greater).unwrap_or(start);
-            self.memory.copy_within(start..start_of(length), start + queue.message_bytes);
+            self.memory
+                .copy_within(start..start_of(length), start + queue.message_bytes);
         }
         for (&value, (field, _)) in message.iter().zip(&queue.fields) {
-            field.width.store(&mut self.memory, start as u16 + field.address, value);
+            field
+                .width
+                .store(&mut self.memory, start as u16 + field.address, value);
         }
         queue.length.set(&mut self.memory, length + 1);
     }
@@ -88,7 +113,10 @@ impl<'a> Vm<'a> {
                 if receiver.channel.is_none_or(|own| own == channel) {
                     if let Some(channel) = offer.channel {
                         self.set(CHANNEL, channel);
-                        self.set(QUEUE, self.machine.layout.channels[channel as usize][0] as i32);
+                        self.set(
+                            QUEUE,
+                            self.machine.layout.channels[channel as usize][0] as i32,
+                        );
                     }
                     self.cut_message(self.queue(QUEUE));
                     choice.next = offer.again;

@@ -16,7 +16,11 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    fn apply(&mut self, Operands { to, left, right }: Operands, operator: impl Fn(i32, i32) -> i32) {
+    fn apply(
+        &mut self,
+        Operands { to, left, right }: Operands,
+        operator: impl Fn(i32, i32) -> i32,
+    ) {
         self.set(to, operator(self.get(left), self.get(right)));
     }
 
@@ -78,65 +82,133 @@ impl Vm<'_> {
             at += 1;
             match *op {
                 Op::Copy { to, from } => self.set(to, self.get(from)),
-                Op::AddByte { to, sum, address, factor } => {
+                Op::AddByte {
+                    to,
+                    sum,
+                    address,
+                    factor,
+                } => {
                     let term = factor.wrapping_mul(self.memory[address as usize].into());
                     self.set(to, self.get(sum).wrapping_add(term));
                 }
                 Op::Load { to, address, width } => self.set(to, width.load(&self.memory, address)),
-                Op::LoadByteAt { to, address, index, length } => {
+                Op::LoadByteAt {
+                    to,
+                    address,
+                    index,
+                    length,
+                } => {
                     let address = address.wrapping_add(checked!(index, length) as u16);
                     self.set(to, self.memory[address as usize].into());
                 }
-                Op::LoadAt { to, address, index, length, width } => {
+                Op::LoadAt {
+                    to,
+                    address,
+                    index,
+                    length,
+                    width,
+                } => {
                     let address = address + checked!(index, length) as u16 * width as u16;
                     self.set(to, width.load(&self.memory, address));
                 }
-                Op::LoadConstantAt { to, start, index, length } => {
+                Op::LoadConstantAt {
+                    to,
+                    start,
+                    index,
+                    length,
+                } => {
                     let cell = start + checked!(index, length);
                     self.set(to, machine.code.tables[cell as usize]);
                 }
-                Op::StoreByteAt { from, address, index, length } => {
+                Op::StoreByteAt {
+                    from,
+                    address,
+                    index,
+                    length,
+                } => {
                     let address = address.wrapping_add(checked!(index, length) as u16);
                     self.memory[address as usize] = self.get(from) as u8;
                 }
-                Op::StoreAt { from, address, index, length, width } => {
+                Op::StoreAt {
+                    from,
+                    address,
+                    index,
+                    length,
+                    width,
+                } => {
                     let address = address + checked!(index, length) as u16 * width as u16;
                     width.store(&mut self.memory, address, self.registers[from as usize]);
                 }
                 Op::Check { index, length } => _ = checked!(index, self.get(length)),
-                Op::StoreByte { from, address } => self.memory[address as usize] = self.get(from) as u8,
-                Op::Store { from, address, width } => width.store(&mut self.memory, address, self.registers[from as usize]),
+                Op::StoreByte { from, address } => {
+                    self.memory[address as usize] = self.get(from) as u8
+                }
+                Op::Store {
+                    from,
+                    address,
+                    width,
+                } => width.store(&mut self.memory, address, self.registers[from as usize]),
                 Op::IncreaseByte { address, by } => {
                     let byte = &mut self.memory[address as usize];
                     *byte = byte.wrapping_add(by);
                 }
                 Op::SetCounter { counter, value } => counter.set(&mut self.memory, value.into()),
-                Op::Clear { address, bytes } => self.memory[address as usize..][..bytes as usize].fill(0),
+                Op::Clear { address, bytes } => {
+                    self.memory[address as usize..][..bytes as usize].fill(0)
+                }
 
                 Op::Add(operands) => self.apply(operands, i32::wrapping_add),
                 Op::Subtract(operands) => self.apply(operands, i32::wrapping_sub),
                 Op::Multiply(operands) => self.apply(operands, i32::wrapping_mul),
-                Op::Divide(operands) | Op::Remainder(operands) if self.get(operands.right) == 0 => fault!(),
+                Op::Divide(operands) | Op::Remainder(operands) if self.get(operands.right) == 0 => {
+                    fault!()
+                }
                 Op::Divide(operands) => self.apply(operands, i32::wrapping_div),
                 Op::Remainder(operands) => self.apply(operands, i32::wrapping_rem),
                 Op::BitAnd(operands) => self.apply(operands, |left, right| left & right),
                 Op::BitOr(operands) => self.apply(operands, |left, right| left | right),
                 Op::BitXor(operands) => self.apply(operands, |left, right| left ^ right),
                 Op::ShiftLeft(operands) => self.apply(operands, |left, right| left << (right & 31)),
-                Op::ShiftRight(operands) => self.apply(operands, |left, right| left >> (right & 31)),
+                Op::ShiftRight(operands) => {
+                    self.apply(operands, |left, right| left >> (right & 31))
+                }
                 Op::Equal(operands) => self.apply(operands, |left, right| (left == right).into()),
                 Op::Unequal(operands) => self.apply(operands, |left, right| (left != right).into()),
                 Op::Less(operands) => self.apply(operands, |left, right| (left < right).into()),
                 Op::AtMost(operands) => self.apply(operands, |left, right| (left <= right).into()),
 
                 Op::Jump(target) => at = target as usize,
-                Op::JumpUnlessByte { address, least, span, target } => {
-                    jump_if!(self.memory[address as usize].wrapping_sub(least) > span, target);
+                Op::JumpUnlessByte {
+                    address,
+                    least,
+                    span,
+                    target,
+                } => {
+                    jump_if!(
+                        self.memory[address as usize].wrapping_sub(least) > span,
+                        target
+                    );
                 }
-                Op::JumpIfEqual { left, right, target } => jump_if!(self.get(left) == self.get(right), target),
-                Op::JumpIfUnequal { left, right, target } => jump_if!(self.get(left) != self.get(right), target),
-                Op::JumpIfLess { left, right, target } => jump_if!(self.get(left) < self.get(right), target),
-                Op::JumpIfAtMost { left, right, target } => jump_if!(self.get(left) <= self.get(right), target),
+                Op::JumpIfEqual {
+                    left,
+                    right,
+                    target,
+                } => jump_if!(self.get(left) == self.get(right), target),
+                Op::JumpIfUnequal {
+                    left,
+                    right,
+                    target,
+                } => jump_if!(self.get(left) != self.get(right), target),
+                Op::JumpIfLess {
+                    left,
+                    right,
+                    target,
+                } => jump_if!(self.get(left) < self.get(right), target),
+                Op::JumpIfAtMost {
+                    left,
+                    right,
+                    target,
+                } => jump_if!(self.get(left) <= self.get(right), target),
                 Op::JumpIfMoved(target) => jump_if!(choice.has_moved, target),
 
                 Op::Take { .. } | Op::Accept { .. } if PROBES => return true,
@@ -162,7 +234,9 @@ impl Vm<'_> {
                     choice = outer;
                     backtrack!()
                 }
-                Op::Branch | Op::Loop if self.loops.tick() && self.is_explored(at, choice) => backtrack!(),
+                Op::Branch | Op::Loop if self.loops.tick() && self.is_explored(at, choice) => {
+                    backtrack!()
+                }
                 Op::Loop => (),
                 Op::Branch => {
                     self.outer.push(choice);
@@ -176,7 +250,8 @@ impl Vm<'_> {
                 Op::Round(number) => {
                     if let Err(finding) = self.loops.round() {
                         self.findings |= finding;
-                        self.endless.get_or_insert(&machine.code.d_step_loops[number as usize]);
+                        self.endless
+                            .get_or_insert(&machine.code.d_step_loops[number as usize]);
                         backtrack!()
                     }
                 }
@@ -187,10 +262,15 @@ impl Vm<'_> {
                     Some(queue) => self.set(to, queue as i32),
                     None => fault!(),
                 },
-                Op::Length { to, queue } => self.set(to, self.queue(queue).length.get(&self.memory) as i32),
+                Op::Length { to, queue } => {
+                    self.set(to, self.queue(queue).length.get(&self.memory) as i32)
+                }
                 Op::JumpIfFull { queue, target } => {
                     let queue = self.queue(queue);
-                    jump_if!(queue.capacity > 0 && queue.length.get(&self.memory) == queue.capacity, target);
+                    jump_if!(
+                        queue.capacity > 0 && queue.length.get(&self.memory) == queue.capacity,
+                        target
+                    );
                 }
                 Op::JumpIfBuffered(target) => jump_if!(self.queue(QUEUE).capacity > 0, target),
                 Op::CheckFields { queue, count } => {
@@ -198,12 +278,17 @@ impl Vm<'_> {
                         fault!()
                     }
                 }
-                Op::Peek { queue, place, to, count, is_poll, target } => {
-                    match self.peek(queue, self.get(place) as usize, to, count.into(), is_poll) {
-                        Some(is_there) => jump_if!(!is_there, target),
-                        None => fault!(),
-                    }
-                }
+                Op::Peek {
+                    queue,
+                    place,
+                    to,
+                    count,
+                    is_poll,
+                    target,
+                } => match self.peek(queue, self.get(place) as usize, to, count.into(), is_poll) {
+                    Some(is_there) => jump_if!(!is_there, target),
+                    None => fault!(),
+                },
                 Op::Remove { queue } => self.remove(queue),
                 Op::Append { queue, is_sorted } => self.append(queue, is_sorted),
                 Op::Offer(offer) => {
@@ -225,7 +310,11 @@ impl Vm<'_> {
                         backtrack!()
                     }
                 }
-                Op::Ask { to, argument, question } => {
+                Op::Ask {
+                    to,
+                    argument,
+                    question,
+                } => {
                     let answer = self.answer(question, self.get(argument));
                     self.set(to, answer);
                 }
@@ -242,7 +331,9 @@ impl Vm<'_> {
 
     #[inline(always)]
     fn log_length(&self) -> u32 {
-        self.logs.as_ref().map_or(0, |logs| logs.present.len() as u32)
+        self.logs
+            .as_ref()
+            .map_or(0, |logs| logs.present.len() as u32)
     }
 
     #[inline(always)]

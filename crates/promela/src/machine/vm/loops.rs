@@ -68,7 +68,11 @@ impl Vm<'_> {
         let Some((then_depth, then)) = self.loops.seen.insert(key, (depth, choice)) else {
             return false;
         };
-        let now = if then_depth == depth { Some(&choice) } else { self.outer.get(then_depth) };
+        let now = if then_depth == depth {
+            Some(&choice)
+        } else {
+            self.outer.get(then_depth)
+        };
         if now == Some(&then) {
             self.findings |= Findings::DIVERGENCE;
         }

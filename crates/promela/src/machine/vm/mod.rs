@@ -111,7 +111,11 @@ impl<'a> Vm<'a> {
     pub fn start(&mut self, out: &mut States) {
         self.load(&vec![0; self.machine.width()]);
         let counter = self.machine.layout.turn;
-        let nobody = Slot { counter, first_spot: 0, bytes: 0..0 };
+        let nobody = Slot {
+            counter,
+            first_spot: 0,
+            bytes: 0..0,
+        };
         self.run_slots(&[nobody], &[self.machine.code.start], false, out);
     }
 
@@ -132,7 +136,9 @@ impl<'a> Vm<'a> {
             Entries::Claim => self.run_slots(layout.claim.as_slice(), &code.entries, false, out),
             Entries::Ample => self.run_slots(&layout.slots, &code.ample, true, out),
             Entries::Chased => self.run_slots(&layout.slots, &code.chased, true, out),
-            Entries::All => self.with_timeout(|vm| vm.run_slots(&layout.slots, &code.entries, false, out)),
+            Entries::All => {
+                self.with_timeout(|vm| vm.run_slots(&layout.slots, &code.entries, false, out))
+            }
         }
     }
 
@@ -150,7 +156,13 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(never)]
-    fn run_slots(&mut self, slots: &[Slot], entries: &[Target], stops_at_first: bool, out: &mut States) -> bool {
+    fn run_slots(
+        &mut self,
+        slots: &[Slot],
+        entries: &[Target],
+        stops_at_first: bool,
+        out: &mut States,
+    ) -> bool {
         self.loops.reset();
         self.saved.clear();
         self.saved.push_from(&self.memory);

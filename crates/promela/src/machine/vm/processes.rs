@@ -33,28 +33,52 @@ impl<'a> Vm<'a> {
     pub(super) fn spawn(&mut self, proctype: usize) -> bool {
         let layout = &self.machine.layout;
         let stage = &layout.stages[proctype];
-        let key = (self.process_count() - 1, proctype, self.get(CHANNEL) as usize);
+        let key = (
+            self.process_count() - 1,
+            proctype,
+            self.get(CHANNEL) as usize,
+        );
         let fits = |frame: &&Frame| {
-            frame.locals.iter().zip(stage).all(|(storage, staged)| match storage {
-                Storage::Constant(values) => self.staged_values(staged).eq(values.iter().copied()),
-                Storage::Memory(_) | Storage::Nowhere => true,
-            })
+            frame
+                .locals
+                .iter()
+                .zip(stage)
+                .all(|(storage, staged)| match storage {
+                    Storage::Constant(values) => {
+                        self.staged_values(staged).eq(values.iter().copied())
+                    }
+                    Storage::Memory(_) | Storage::Nowhere => true,
+                })
         };
-        let found = layout.frames.binary_search_by_key(&key, |frame| frame.instance.key());
+        let found = layout
+            .frames
+            .binary_search_by_key(&key, |frame| frame.instance.key());
         let Some(frame) = found.ok().map(|index| &layout.frames[index]).filter(fits) else {
-            let constant = |staged: &Staged| staged.is_constant.then(|| self.staged_values(staged).collect());
+            let constant = |staged: &Staged| {
+                staged
+                    .is_constant
+                    .then(|| self.staged_values(staged).collect())
+            };
             let constants = stage.iter().map(constant).collect();
-            self.newcomers.push(Instance { pid: key.0, proctype, earlier_channels: key.2, constants });
+            self.newcomers.push(Instance {
+                pid: key.0,
+                proctype,
+                earlier_channels: key.2,
+                constants,
+            });
             self.findings |= Findings::NEWCOMER;
             return false;
         };
         for (storage, staged) in frame.locals.iter().zip(stage) {
             if let (Storage::Memory(area), true) = (storage, staged.matters) {
                 let start = staged.area.address as usize;
-                self.memory.copy_within(start..start + area.bytes() as usize, area.address.into());
+                self.memory
+                    .copy_within(start..start + area.bytes() as usize, area.address.into());
             }
         }
-        layout.slots[key.0].counter.set(&mut self.memory, frame.first_count);
+        layout.slots[key.0]
+            .counter
+            .set(&mut self.memory, frame.first_count);
         true
     }
 
@@ -84,33 +108,46 @@ impl<'a> Vm<'a> {
         let priorities = self.machine.layout.priorities;
         (0..self.process_count()).any(|other| {
             let priority = |pid| self.memory[priorities.address_of(pid) as usize];
-            priority(other) > priority(pid) && self.spot(other as i32).is_some_and(|spot| self.probe(spot.past_priority))
+            priority(other) > priority(pid)
+                && self
+                    .spot(other as i32)
+                    .is_some_and(|spot| self.probe(spot.past_priority))
         })
     }
 
     #[inline(never)]
     pub(super) fn answer(&mut self, question: Question, pid: i32) -> i32 {
         let machine = self.machine;
-        let is_a = |vm: &Self, pid, proctype: u32| vm.frame(pid).is_some_and(|frame| frame.instance.proctype == proctype as usize);
+        let is_a = |vm: &Self, pid, proctype: u32| {
+            vm.frame(pid)
+                .is_some_and(|frame| frame.instance.proctype == proctype as usize)
+        };
         let count = self.process_count() as i32;
         match question {
-            Question::IsEnabled => self.spot(pid).is_some_and(|spot| self.probe(spot.past_provided)).into(),
+            Question::IsEnabled => self
+                .spot(pid)
+                .is_some_and(|spot| self.probe(spot.past_provided))
+                .into(),
             Question::IsOutranked => self.is_outranked(pid as usize).into(),
             Question::PcValue => self.spot(pid).map_or(0, |spot| spot.number),
             Question::IsAt { proctype, location } => {
-                let is_there = self.spot(pid).is_some_and(|spot| spot.location == location as usize);
+                let is_there = self
+                    .spot(pid)
+                    .is_some_and(|spot| spot.location == location as usize);
                 (is_there && is_a(self, pid, proctype)).into()
             }
             Question::Frame => self.frame_of(pid).map_or(-1, |frame| frame as i32),
-            Question::FirstProcess(proctype) => (0..count).find(|&pid| is_a(self, pid, proctype)).unwrap_or(-1),
+            Question::FirstProcess(proctype) => (0..count)
+                .find(|&pid| is_a(self, pid, proctype))
+                .unwrap_or(-1),
             Question::ChannelCount => {
                 let youngest = self.frame(count - 1);
                 youngest.map_or(machine.layout.global_channels, |frame| frame.channels) as i32
             }
             Question::IsStuck => (!self.can_any_move()).into(),
-            Question::NoProgress => {
-                (!machine.has_process_at(Marks::PROGRESS, self.state()) && self.with_timeout(Self::can_any_move)).into()
-            }
+            Question::NoProgress => (!machine.has_process_at(Marks::PROGRESS, self.state())
+                && self.with_timeout(Self::can_any_move))
+            .into(),
             Question::IsAccepting => machine.has_process_at(Marks::ACCEPT, self.state()).into(),
         }
     }
