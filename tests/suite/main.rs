@@ -18,6 +18,7 @@ mod manual;
 mod output;
 mod programs;
 mod prover9;
+mod promela;
 mod random;
 mod saved;
 mod sizes;

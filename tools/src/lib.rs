@@ -3,6 +3,7 @@
 pub mod derivations;
 pub mod mutation;
 pub mod oracle;
+pub mod promela;
 pub mod random;
 pub mod smt;
 pub mod smv;

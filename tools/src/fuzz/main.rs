@@ -53,6 +53,12 @@ enum Target {
     },
     /// Random SMV models and refinements, against an explicit-state oracle
     Models,
+    /// Random Promela models, against a search with the plain interpreter
+    Promela {
+        /// Also ask the `spin` on the path; this needs `tcc`
+        #[arg(long)]
+        spin: bool,
+    },
     /// Damaged files through one reader, and what it accepts through the rest of mep
     Reader {
         reader: Reader,
@@ -96,6 +102,12 @@ fn main() -> std::io::Result<ExitCode> {
         Target::Models => (
             "right verdicts",
             Box::new(|seed| mep_tools::smv::compare(seed).map(|results| results.len() as u64)),
+        ),
+        Target::Promela { spin } => (
+            "right verdicts",
+            Box::new(move |seed| {
+                mep_tools::promela::compare(seed, spin).map(|verdicts| verdicts.len() as u64)
+            }),
         ),
         Target::Reader { reader, folders } => {
             let corpus = Corpus::new(reader, &folders)?;

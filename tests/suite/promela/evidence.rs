@@ -1,0 +1,55 @@
+//! The checker of counterexamples rejects what shows nothing.
+
+use super::read;
+use mep::verdicts::System;
+use serde_json::{Value, json};
+
+/// Each step is a process and an edge, or else the edge of a claim.
+fn is_accepted(text: &str, property: usize, steps: &[&[usize]], rest: Value) -> bool {
+    let step = |step: &&[usize]| match **step {
+        [process, edge] => json!({ "process": process, "edge": edge }),
+        _ => json!({ "claim": step[0] }),
+    };
+    let mut evidence = rest;
+    evidence["steps"] = steps.iter().map(step).collect();
+    read(text).verify(property, &serde_json::from_value(evidence).unwrap()) == Ok(false)
+}
+
+#[test]
+fn a_finite_trace_must_be_a_run_that_ends_in_the_violation() {
+    let text = "byte n; init { if :: n = 1 :: n = 2 :: n == 7 fi; n > 0; assert(n == 1); n == 1 } ltl { [] n != 2 } ltl { <> n == 2 }";
+    let accepts = |property, steps: &[&[usize]]| is_accepted(text, property, steps, json!({}));
+    assert!(accepts(0, &[&[0, 1], &[0, 0], &[0, 0]]));
+    assert!(!accepts(0, &[&[0, 0], &[0, 0], &[0, 0]]));
+    assert!(!accepts(0, &[&[0, 2], &[0, 0], &[0, 0]]));
+    assert!(!accepts(0, &[&[9, 9]]));
+    assert!(accepts(1, &[&[0, 1], &[0, 0], &[0, 0]]));
+    assert!(!accepts(1, &[&[0, 1], &[0, 0]]));
+    assert!(accepts(2, &[&[0, 1]]));
+    assert!(!accepts(2, &[&[0, 0]]));
+    assert!(!accepts(3, &[&[0, 0]]));
+}
+
+#[test]
+fn a_loop_must_close_and_break_the_formula_and_be_as_fair_as_it_says() {
+    let text = "bit b, done; active proctype a() { do :: b = !b od } active proctype c() { done = 1 } ltl { <> done } ltl { [] <> b }";
+    let flip: &[usize] = &[0, 0];
+    assert!(is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 0 })));
+    assert!(!is_accepted(text, 2, &[flip], json!({ "loop_start": 0 })));
+    assert!(!is_accepted(text, 2, &[flip], json!({ "loop_start": 1 })));
+    assert!(!is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 7 })));
+    assert!(!is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 0, "is_fair": true })));
+    assert!(!is_accepted(text, 3, &[flip, flip], json!({ "loop_start": 0 })));
+}
+
+#[test]
+fn a_never_claim_must_take_its_turns_and_accept() {
+    let text = |label| format!("bit b; init {{ do :: b = !b od }} never {{ {label}: do :: b :: !b od }}");
+    let flip: &[usize] = &[0, 0];
+    let looping = || json!({ "loop_start": 0 });
+    assert!(is_accepted(&text("accept"), 2, &[&[1], flip, &[0], flip], looping()));
+    assert!(!is_accepted(&text("other"), 2, &[&[1], flip, &[0], flip], looping()));
+    assert!(!is_accepted(&text("accept"), 2, &[&[0], flip, &[0], flip], looping()));
+    assert!(!is_accepted(&text("accept"), 2, &[&[1], flip, flip], looping()));
+    assert!(!is_accepted(&text("accept"), 2, &[], looping()));
+}
