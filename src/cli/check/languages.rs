@@ -1,7 +1,7 @@
 //! Choosing the reader of a model.
 
 use crate::includes::read_bytes;
-use mep::input::InputError;
+use mep::input::{InputError, InputErrorKind};
 use mep::temporal;
 use mep::verdicts::System;
 use mep_base::language::Language;
@@ -26,6 +26,12 @@ pub struct LanguageOptions {
     /// Promela: list the statements that no run executes
     #[arg(long)]
     unreached: bool,
+}
+
+impl LanguageOptions {
+    fn has_some_for_promela(&self) -> bool {
+        self.fair || self.unreached || self.bitstate.is_some() || !self.macros.define.is_empty()
+    }
 }
 
 /// What any command needs in order to read a model.
@@ -83,6 +89,10 @@ impl ModelFile {
         options: &LanguageOptions,
         task: T,
     ) -> Result<T::Output, InputError> {
+        if options.has_some_for_promela() && self.language != Language::Promela {
+            let cause = "--define, --fair, --bitstate and --unreached are only for Promela";
+            return Err(InputErrorKind::InputError.plain(cause));
+        }
         let text = &self.bytes[..];
         match self.language {
             // The SMV reader refuses the provers' languages by name.

@@ -34,22 +34,63 @@ fn a_finite_trace_must_be_a_run_that_ends_in_the_violation() {
 fn a_loop_must_close_and_break_the_formula_and_be_as_fair_as_it_says() {
     let text = "bit b, done; active proctype a() { do :: b = !b od } active proctype c() { done = 1 } ltl { <> done } ltl { [] <> b }";
     let flip: &[usize] = &[0, 0];
-    assert!(is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 0 })));
+    assert!(is_accepted(
+        text,
+        2,
+        &[flip, flip],
+        json!({ "loop_start": 0 })
+    ));
     assert!(!is_accepted(text, 2, &[flip], json!({ "loop_start": 0 })));
     assert!(!is_accepted(text, 2, &[flip], json!({ "loop_start": 1 })));
-    assert!(!is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 7 })));
-    assert!(!is_accepted(text, 2, &[flip, flip], json!({ "loop_start": 0, "is_fair": true })));
-    assert!(!is_accepted(text, 3, &[flip, flip], json!({ "loop_start": 0 })));
+    assert!(!is_accepted(
+        text,
+        2,
+        &[flip, flip],
+        json!({ "loop_start": 7 })
+    ));
+    assert!(!is_accepted(
+        text,
+        2,
+        &[flip, flip],
+        json!({ "loop_start": 0, "is_fair": true })
+    ));
+    assert!(!is_accepted(
+        text,
+        3,
+        &[flip, flip],
+        json!({ "loop_start": 0 })
+    ));
 }
 
 #[test]
 fn a_never_claim_must_take_its_turns_and_accept() {
-    let text = |label| format!("bit b; init {{ do :: b = !b od }} never {{ {label}: do :: b :: !b od }}");
+    let text =
+        |label| format!("bit b; init {{ do :: b = !b od }} never {{ {label}: do :: b :: !b od }}");
     let flip: &[usize] = &[0, 0];
     let looping = || json!({ "loop_start": 0 });
-    assert!(is_accepted(&text("accept"), 2, &[&[1], flip, &[0], flip], looping()));
-    assert!(!is_accepted(&text("other"), 2, &[&[1], flip, &[0], flip], looping()));
-    assert!(!is_accepted(&text("accept"), 2, &[&[0], flip, &[0], flip], looping()));
-    assert!(!is_accepted(&text("accept"), 2, &[&[1], flip, flip], looping()));
+    assert!(is_accepted(
+        &text("accept"),
+        2,
+        &[&[1], flip, &[0], flip],
+        looping()
+    ));
+    assert!(!is_accepted(
+        &text("other"),
+        2,
+        &[&[1], flip, &[0], flip],
+        looping()
+    ));
+    assert!(!is_accepted(
+        &text("accept"),
+        2,
+        &[&[0], flip, &[0], flip],
+        looping()
+    ));
+    assert!(!is_accepted(
+        &text("accept"),
+        2,
+        &[&[1], flip, flip],
+        looping()
+    ));
     assert!(!is_accepted(&text("accept"), 2, &[], looping()));
 }

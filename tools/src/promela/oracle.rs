@@ -16,6 +16,8 @@ pub struct Graph<'a> {
     nodes: Vec<Node>,
     has_failure: bool,
     has_deadlock: bool,
+    /// Whether a run may end in a run-time error, or stay in an atomic sequence.
+    may_be_cut: bool,
 }
 
 struct Node {
@@ -37,6 +39,7 @@ impl<'a> Graph<'a> {
             nodes: Vec::new(),
             has_failure: false,
             has_deadlock: false,
+            may_be_cut: false,
         };
         let mut states = vec![interpreter.start().ok()?];
         let mut numbers = HashMap::from([(states[0].clone(), 0)]);
@@ -81,6 +84,8 @@ impl<'a> Graph<'a> {
                 self.has_failure |= effects.failure.is_some() || effects.fault.is_some();
                 let movers =
                     movers | 1 << chosen.process | chosen.receiver.map_or(0, |(pid, _)| 1 << pid);
+                let is_hidden_again = !next.is_visible() && seen.contains(&(next.clone(), movers));
+                self.may_be_cut |= effects.fault.is_some() || is_hidden_again;
                 if seen.len() > MAX_STATES || next.process_count() > 8 {
                     return None;
                 } else if effects.fault.is_none() && seen.insert((next.clone(), movers)) {
@@ -109,11 +114,7 @@ impl<'a> Graph<'a> {
             Goal::Claim(Claim::Formula(formula)) if self.satisfies(&formula.negated(), is_fair) => {
                 Some(false)
             }
-            Goal::Claim(_) => self
-                .nodes
-                .iter()
-                .all(|node| !node.successors.is_empty())
-                .then_some(true),
+            Goal::Claim(_) => (!self.may_be_cut).then_some(true),
         }
     }
 

@@ -7,8 +7,8 @@ pub struct RandomModel {
     /// The name of its one property of infinite runs.
     pub claim: &'static str,
     pub is_fair: bool,
-    /// Whether its processes have any.
-    pub has_assertions: bool,
+    /// The same, with each assertion of a process turned into a `printf`.
+    pub without_assertions: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,17 +102,17 @@ impl RandomModel {
             },
             labels: 0,
         };
-        let mut text = generator.system();
-        match claim {
-            "formula" => text += &format!("ltl formula {{ {} }}\n", generator.formula(2)),
-            "never_0" => text += &generator.never_claim(),
-            _ => (),
-        }
+        let system = generator.system();
+        let property = match claim {
+            "formula" => format!("ltl formula {{ {} }}\n", generator.formula(2)),
+            "never_0" => generator.never_claim(),
+            _ => String::new(),
+        };
         Self {
-            text,
+            without_assertions: system.replace("assert(", "printf(\"%d\", ") + &property,
+            text: system + &property,
             claim,
             is_fair,
-            has_assertions: generator.has(Assertions),
         }
     }
 }
@@ -449,7 +449,7 @@ impl Generator {
             }
             text += &match self.rng.u8(..8) {
                 0 if name != names[0] => format!(" :: {} -> goto done", self.atom()),
-                1 if !self.has(Assertions) => {
+                1 => {
                     format!(" :: atomic {{ {} -> assert{} }}", self.atom(), self.atom())
                 }
                 2 | 3 => " :: else".into(),

@@ -22,39 +22,34 @@ fn run(folder: &Path, line: &str) -> Result<Option<String>> {
         .then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
 }
 
-/// For the assertions, the end states and the claim. None if SPIN refuses the model or does not finish.
-pub fn verdicts(model: &RandomModel) -> Result<Option<Vec<bool>>> {
+/// The verdicts of a verifier with each of these options. None if SPIN refuses the model or does not finish.
+fn search(text: &str, flags: &str, options: &[&str]) -> Result<Option<Vec<bool>>> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
-    std::fs::write(folder.join("model.pml"), &model.text)?;
-    let (flag, cycles) = if model.claim == "progress" {
-        ("-DNP", "-l")
-    } else {
-        ("", "-a")
-    };
-    let compile = "tcc -w -DNOREDUCE -DNFAIR=4 pan.c";
-    let build = format!(
-        "spin -o1 -o2 -o3 -a model.pml && {compile} -DNOCLAIM -o safety && {compile} {flag} -o cycles"
-    );
+    std::fs::write(folder.join("model.pml"), text)?;
+    let build = format!("spin -o1 -o2 -o3 -a model.pml && tcc -w -DNOREDUCE {flags} -o pan pan.c");
     if run(folder, &build)?.is_none() {
         return Ok(None);
     }
-    let fairness = if model.is_fair { "-f" } else { "" };
-    // With `-A`, the assertions of a claim would not count either.
-    let asserts = if model.has_assertions { "-A" } else { "" };
-    let searches = [
-        "safety -E".into(),
-        "safety -A".into(),
-        format!("cycles {cycles} {fairness} {asserts} -E"),
-    ];
-    let mut verdicts = Vec::new();
-    for search in searches {
-        match run(folder, &format!("./{search} -n -w14 -m30000"))? {
-            Some(output) if output.contains("errors: ") && !output.contains("too small") => {
-                verdicts.push(output.contains("errors: 0"));
-            }
-            _ => return Ok(None),
-        }
-    }
-    Ok(Some(verdicts))
+    let verdict = |option| {
+        let output = run(folder, &format!("./pan {option} -n -w14 -m30000"))?;
+        let output = output.filter(|text| text.contains("errors: ") && !text.contains("too small"));
+        Ok(output.map(|text| text.contains("errors: 0")))
+    };
+    options.iter().map(verdict).collect()
+}
+
+/// For the assertions, the end states and the claim.
+pub fn verdicts(model: &RandomModel) -> Result<Option<Vec<bool>>> {
+    let Some(safety) = search(&model.text, "-DNOCLAIM", &["-E", "-A"])? else {
+        return Ok(None);
+    };
+    let (flags, cycles) = match model.claim {
+        "progress" => ("-DNFAIR=4 -DNP", "-l"),
+        _ => ("-DNFAIR=4", "-a"),
+    };
+    let options = format!("-E {cycles} {}", if model.is_fair { "-f" } else { "" });
+    // SPIN cannot ignore the assertions of the processes, and heed those of a claim.
+    let claim = search(&model.without_assertions, flags, &[&options])?;
+    Ok(claim.map(|claim| [safety, claim].concat()))
 }

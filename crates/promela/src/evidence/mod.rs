@@ -11,9 +11,6 @@ pub use replay::replay;
 pub use simulation::Simulator;
 pub use trace::{Party, Trace, TraceStep};
 
-#[cfg(test)]
-pub use lasso::satisfies;
-
 use crate::interpreter::Move;
 use serde::{Deserialize, Serialize};
 

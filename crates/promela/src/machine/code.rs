@@ -1,7 +1,7 @@
 //! The machine's instructions, and the tables beside them.
 
 use super::memory::{Counter, Width};
-use crate::program::{MAX_FIELDS, Marks, Place};
+use crate::program::{Label, MAX_FIELDS, Marks, Place};
 use std::ops::Range;
 
 pub type Register = u16;
@@ -97,6 +97,9 @@ pub enum Op {
     Note(u32),
 }
 
+/// Finding the next instruction is the hottest path of the search.
+const _: () = assert!(size_of::<Op>() == 16);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Operands {
     pub to: Register,
@@ -109,10 +112,8 @@ pub enum Question {
     IsEnabled,
     IsOutranked,
     PcValue,
-    IsAt {
-        proctype: u32,
-        location: u32,
-    },
+    /// Whether a process stands at this one of the labels.
+    IsAt(u32),
     /// The index of a process's frame, or -1.
     Frame,
     FirstProcess(u32),
@@ -214,5 +215,6 @@ pub struct Code {
     /// The code of each test that comes before a `Take`, in order, and where to go on if it meets a run-time error.
     pub tests: Vec<(Range<usize>, Target)>,
     pub notes: Vec<Note>,
+    pub labels: Vec<Label>,
     pub d_step_loops: Vec<Place>,
 }

@@ -125,17 +125,19 @@ impl Table {
         // The slots are nearly in the order of their hashes, so both tables are passed through once.
         let old = std::mem::replace(&mut self.slots, Words::new(length)?);
         let slots = &*self.slots;
-        for entry in old
-            .iter()
-            .map(|slot| slot.load(Relaxed))
-            .filter(|&entry| entry != 0)
-        {
-            let mut at = self.home((entry >> 32) as u32);
-            while slots[at].load(Relaxed) != 0 {
-                at = (at + 1) & (length - 1);
+        old.drain(|piece| {
+            for entry in piece
+                .iter()
+                .map(|slot| slot.load(Relaxed))
+                .filter(|&entry| entry != 0)
+            {
+                let mut at = self.home((entry >> 32) as u32);
+                while slots[at].load(Relaxed) != 0 {
+                    at = (at + 1) & (length - 1);
+                }
+                slots[at].store(entry, Relaxed);
             }
-            slots[at].store(entry, Relaxed);
-        }
+        });
         Ok(())
     }
 

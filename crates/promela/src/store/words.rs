@@ -1,7 +1,7 @@
 //! Memory that the threads share, in huge pages: with ordinary ones, nearly each probe of a large table misses the TLB.
 
 use super::OutOfMemory;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, UncheckedAdvice};
 use std::sync::atomic::AtomicU64;
 
 /// They start as zero, and take room only when they are touched.
@@ -17,6 +17,23 @@ impl Words {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { map: map.into() })
+    }
+
+    /// Passes the words to `visit` in pieces, and gives each piece's memory back at once.
+    pub fn drain(self, mut visit: impl FnMut(&[AtomicU64])) {
+        const PIECE: usize = 1 << 22;
+        for (index, piece) in self.chunks(PIECE).enumerate() {
+            visit(piece);
+            let start = index * PIECE * size_of::<u64>();
+            // SAFETY: this changes only words that nothing reads again.
+            _ = unsafe {
+                self.map.unchecked_advise_range(
+                    UncheckedAdvice::DontNeed,
+                    start,
+                    size_of_val(piece),
+                )
+            };
+        }
     }
 }
 

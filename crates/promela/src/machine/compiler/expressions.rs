@@ -262,13 +262,7 @@ impl Compiler<'_> {
         let question = match attribute {
             Attribute::Enabled => Question::IsEnabled,
             Attribute::PcValue => Question::PcValue,
-            Attribute::At(label) => {
-                let label = self.subject.program.labels[label];
-                Question::IsAt {
-                    proctype: label.proctype as u32,
-                    location: label.location.map_or(u32::MAX, |location| location as u32),
-                }
-            }
+            Attribute::At(label) => Question::IsAt(label as u32),
             Attribute::Priority => {
                 self.check_process(index);
                 let priorities = self.layout.priorities;

@@ -45,6 +45,7 @@ pub fn compile(subject: Subject, layout: &Layout, options: Options) -> Result<Co
     code.chased = code.entries.clone();
     code.marks = vec![Marks::END; layout.spots];
     code.spots = vec![Spot::default(); layout.spots];
+    code.labels = program.labels.clone();
     compiler.start();
 
     let body = |frame: &Frame| {
