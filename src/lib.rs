@@ -10,7 +10,7 @@
 
 pub use mep_circuits as circuits;
 pub use mep_promela as promela;
-pub use mep_prover::{input, output, saved, session};
+pub use mep_prover::{input, models, output, saved, session};
 pub use mep_regular as regular;
 pub use mep_systems as temporal;
 pub use mep_verdicts as verdicts;

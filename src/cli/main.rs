@@ -7,6 +7,7 @@ mod clausify;
 mod destination;
 mod includes;
 mod manual;
+mod models;
 mod prove;
 mod settings;
 mod simulate;
@@ -38,6 +39,7 @@ const UNDECIDED: i32 = 3;
 #[command(name = "mep", version)]
 enum Command {
     Prove(prove::Prove),
+    Models(models::Models),
     Smt(smt::Smt),
     Clausify(clausify::Clausify),
     Verify(verify::Verify),
@@ -86,6 +88,7 @@ pub fn run(arguments: Vec<OsString>) -> ! {
     unsafe { std::env::set_var("OXIDD_STACK_SIZE", "1000000") };
     let code = match Command::parse_from(arguments) {
         Command::Prove(command) => command.run(),
+        Command::Models(command) => command.run(),
         Command::Smt(command) => command.run(),
         Command::Clausify(command) => command.run(),
         Command::Verify(command) => command.run(),

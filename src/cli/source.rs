@@ -2,6 +2,7 @@
 
 use mep::input::{self, InputError, Purpose, Reading};
 use mep::logic::{Format, Problem};
+use mep::output::Notation;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -108,4 +109,12 @@ impl Source {
             .chain(self.path().map(Into::into))
             .collect()
     }
+}
+
+/// The value of `--notation`.
+pub fn read_notation(
+    path: PathBuf,
+) -> Result<(PathBuf, Notation), Box<dyn std::error::Error + Send + Sync>> {
+    let notation = String::from_utf8_lossy(&std::fs::read(&path)?).parse()?;
+    Ok((path, notation))
 }

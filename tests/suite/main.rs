@@ -15,6 +15,7 @@ mod languages;
 mod layers;
 mod limits;
 mod manual;
+mod models;
 mod output;
 mod programs;
 mod promela;

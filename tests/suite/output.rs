@@ -127,11 +127,11 @@ fn a_printed_model_settles_each_formula() {
         [
             "domain = {e1, e2}",
             "a = e1",
+            "b = e2",
             "",
             "p | e1    e2",
             "--+------------",
             "  | true  false",
-            "b = e2"
         ]
     );
 }

@@ -5,6 +5,7 @@
 pub mod engines;
 mod induction;
 pub mod input;
+pub mod models;
 pub mod output;
 pub mod portfolio;
 pub mod prepare;

@@ -2,14 +2,15 @@
 
 use super::Run;
 use super::output_file::{self, OutputFile};
+use crate::source::read_notation;
 use crate::{complain, destination};
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
-use mep::kernel::Proof;
+use mep::kernel::{CheckedModel, Proof};
 use mep::logic::{Format, Problem};
 use mep::output::{self, Form, Notation};
 use mep::portfolio::find_answers;
-use mep::{Evidence, Outcome};
+use mep::{Evidence, Outcome, models};
 use std::io::{BufWriter, IsTerminal, Result, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -45,13 +46,6 @@ fn form_or_none() -> impl TypedValueParser<Value = WantedForm> {
         .filter_map(ValueEnum::to_possible_value);
     PossibleValuesParser::new([PossibleValue::new("none")].into_iter().chain(forms))
         .map(|name| WantedForm(Form::from_str(&name, false).ok()))
-}
-
-fn read_notation(
-    path: PathBuf,
-) -> std::result::Result<(PathBuf, Notation), Box<dyn std::error::Error + Send + Sync>> {
-    let notation = String::from_utf8_lossy(&std::fs::read(&path)?).parse()?;
-    Ok((path, notation))
 }
 
 impl Report {
@@ -100,6 +94,10 @@ impl Report {
         if let (Some(form), Some(evidence)) = (self.form(problem), &outcome.evidence) {
             out.flush()?;
             let better = answered.or_else(|| better_evidence(run, problem, evidence, form));
+            let better = match better.as_ref().unwrap_or(evidence) {
+                Evidence::Model(model) => Some(smallest(&mut out, run, problem, model, &outcome)?),
+                _ => better,
+            };
             let evidence = better.as_ref().unwrap_or(evidence);
             self.write_evidence(&mut out, &run.name, problem, evidence, form)?;
         }
@@ -167,7 +165,7 @@ impl Report {
                 output::write_proof(out, problem, proof, form, &notation)
             }),
             Evidence::Model(model) => ("FiniteModel", &|out| {
-                output::write_model(out, problem, model, form)
+                output::write_model_with(out, problem, model, form, &notation)
             }),
             Evidence::Interpretation(interpretation) => ("Model", &|out| {
                 output::write_interpretation(out, problem, interpretation, form)
@@ -206,6 +204,29 @@ fn better_evidence(
             .map(Evidence::Proof),
         _ => None,
     }
+}
+
+/// The smallest model that a short search finds. Says so if there is none smaller.
+fn smallest(
+    out: &mut dyn Write,
+    run: &Run,
+    problem: &Problem,
+    model: &CheckedModel,
+    outcome: &Outcome,
+) -> Result<Evidence> {
+    let work = models::usual_work(outcome);
+    let shrunk = models::shrink(
+        problem,
+        model.clone(),
+        work,
+        &run.prover.limits,
+        run.started,
+    );
+    let is_trivial = shrunk.model.model().sizes.iter().all(|&size| size == 1);
+    if shrunk.is_smallest && !is_trivial {
+        writeln!(out, "% No smaller model exists.")?;
+    }
+    Ok(Evidence::Model(shrunk.model))
 }
 
 fn write_statistics(out: &mut dyn Write, outcome: &Outcome) -> Result<()> {

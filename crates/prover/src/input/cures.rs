@@ -14,7 +14,7 @@ pub(super) struct Spellings {
 const FOREIGN: [(&str, &[&str]); 9] = [
     (
         "implication",
-        &["->", "=>", "==>", "-->", "<-", ":-", "→", "⇒", "implies"],
+        &["->", "=>", "==>", "-->", "<-", "→", "⇒", "implies"],
     ),
     ("equivalence", &["<->", "<=>", "<==>", "↔", "⇔", "iff"]),
     ("conjunction", &["&&", "/\\", "∧", "and"]),
@@ -105,9 +105,8 @@ impl Spellings {
     fn translation(&self, written: &str) -> Option<String> {
         let row = FOREIGN.iter().position(|row| row.1.contains(&written))?;
         let example = self.examples[row];
-        let is_native = example
-            .split(' ')
-            .any(|part| part.trim_end_matches('p') == written);
+        let mut parts = self.examples.iter().flat_map(|own| own.split(' '));
+        let is_native = parts.any(|part| part.trim_end_matches('p') == written);
         (!example.is_empty() && !is_native)
             .then(|| format!("{} writes {} as `{example}`", self.name, FOREIGN[row].0))
     }

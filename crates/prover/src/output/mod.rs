@@ -145,20 +145,63 @@ pub(crate) fn reading_effort(problem: &Problem, proof: &Proof) -> u64 {
     Argument::new(problem, proof.derivation()).effort()
 }
 
-/// LaTeX and the pictures show the tables that `text` does.
+/// With no notation. See [`write_model_with`].
 pub fn write_model(
     out: &mut dyn Write,
     problem: &Problem,
     model: &CheckedModel,
     form: Form,
 ) -> Result<()> {
-    let model = model.model();
+    write_model_with(out, problem, model, form, &Notation::default())
+}
+
+/// All forms but JSON say where the conjecture fails. The pictures show the tables that `text` does.
+pub fn write_model_with(
+    out: &mut dyn Write,
+    problem: &Problem,
+    model: &CheckedModel,
+    form: Form,
+    notation: &Notation,
+) -> Result<()> {
+    let names = names::Names::new(&problem.signature, |_| false).with_notation(notation);
+    let named = |style| model::NamedModel::new(problem, model, &names, style);
     match form {
-        Form::Tstp => model::write_tptp(out, &problem.signature, model),
-        Form::Json => saved::write_model(out, problem, model),
-        _ => write_verbatim(out, form, |out| {
-            model::write_tables(out, &problem.signature, model)
-        }),
+        Form::Tstp => named(Style::Tptp).write_tptp(out),
+        Form::Json => saved::write_model(out, problem, model.model()),
+        Form::Latex => {
+            latex::write_document(out, |out| named(Style::Latex).write_latex(out, "Model"))
+        }
+        _ => write_verbatim(out, form, |out| named(Style::Text).write_text(out)),
+    }
+}
+
+/// Each as it comes, under a comment that numbers it. In LaTeX they are one document.
+pub fn write_models(
+    out: &mut dyn Write,
+    problem: &Problem,
+    models: impl Iterator<Item = CheckedModel>,
+    form: Form,
+    notation: &Notation,
+) -> Result<()> {
+    let names = names::Names::new(&problem.signature, |_| false).with_notation(notation);
+    let write_all = |out: &mut dyn Write| {
+        for (number, model) in (1_u64..).zip(models) {
+            let size = model.model().sizes.iter().max().unwrap_or(&1);
+            writeln!(out, "% model {number}, of size {size}")?;
+            if form == Form::Latex {
+                let named = model::NamedModel::new(problem, &model, &names, Style::Latex);
+                named.write_latex(out, &format!("Model {number}"))?;
+            } else {
+                write_model_with(out, problem, &model, form, notation)?;
+            }
+            writeln!(out)?;
+            out.flush()?;
+        }
+        Ok(())
+    };
+    match form {
+        Form::Latex => latex::write_document(out, write_all),
+        _ => write_all(out),
     }
 }
 

@@ -1,7 +1,10 @@
 //! The finite model finder.
 
 mod encoding;
+mod enumeration;
 mod flatten;
+
+pub use enumeration::{Enumerated, Enumeration, TooLarge};
 
 use crate::engines::ground::Herbrand;
 use crate::engines::{Counters, Engine, Progress};
@@ -39,6 +42,8 @@ pub struct ModelFinder {
     encoding: Encoding,
     /// By inferred sort: a size beyond which nothing is gained.
     limits: Vec<usize>,
+    /// Whether the caller set the limits, and wants to know only if there is a model within them.
+    is_bounded: bool,
     /// The sizes whose instances were all added.
     done: Vec<usize>,
     /// The next instance to add.
@@ -89,6 +94,7 @@ impl ModelFinder {
             refuter: None,
             encoding,
             limits,
+            is_bounded: false,
             done,
             clause: 0,
             tuple: Vec::new(),
@@ -97,6 +103,17 @@ impl ModelFinder {
             conflicts: 100,
             cost: 0,
         })
+    }
+
+    /// A search among the models that are no larger than `bounds`, which is by declared sort.
+    /// If it is exhausted and complete, there is none.
+    pub fn within(set: Arc<ClauseSet>, bounds: &[u32]) -> Option<Self> {
+        let mut finder = Self::new(set, &ModelOptions::default())?;
+        for (limit, sort) in finder.limits.iter_mut().zip(&finder.encoding.problem.sorts) {
+            *limit = (*limit).min(bounds[sort.declared.index()] as usize);
+        }
+        finder.is_bounded = true;
+        Some(finder)
     }
 
     /// Adds the next few instances that have a new element.
@@ -210,6 +227,10 @@ impl Engine for ModelFinder {
                         .map_or(Progress::Exhausted { complete: false }, Progress::Modelled);
                 }
                 Some(false) if self.grow() => (),
+                Some(false) if self.is_bounded => {
+                    let complete = self.cost <= MAX_COST;
+                    return Progress::Exhausted { complete };
+                }
                 Some(false) if self.limits.contains(&usize::MAX) => {
                     return Progress::Exhausted { complete: false };
                 }
