@@ -163,7 +163,9 @@ fn write(
                 notation,
             )?
         }
-        Some(Evidence::Model(model)) => output::write_model(out, problem, model, form)?,
+        Some(Evidence::Model(model)) => {
+            output::write_model_with(out, problem, model, form, notation)?
+        }
         Some(Evidence::Interpretation(it)) => output::write_interpretation(out, problem, it, form)?,
         Some(Evidence::Exhaustion) | None => (),
     }

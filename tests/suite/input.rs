@@ -119,7 +119,7 @@ fn refusals_name_their_cause() {
         (
             "fof(a, axiom, p & q | r).",
             InputErrorKind::SyntaxError,
-            "found `|`",
+            "add brackets",
         ),
         (
             "fof(a, axiom, p)",
