@@ -1,6 +1,6 @@
 //! The values of expressions in one step, worked out without BDDs.
 
-use super::expression::{Expression, Kind, Node, Occurrence, Operator, Value};
+use super::expression::{Expression, Kind, Node, Number, Occurrence, Operator};
 use super::model::Vocabulary;
 use hashbrown::HashMap;
 use mep_base::deep;
@@ -8,19 +8,19 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// A value for some of the variables, by index. The inputs are those of the step that leaves the state.
-pub type State = Vec<Option<Value>>;
+pub type State = Vec<Option<Number>>;
 
 /// The index of a requirement that does not hold.
 pub type Unmet = u32;
 
 /// Ascending ranges with gaps between them.
-type Set = Rc<[RangeInclusive<Value>]>;
+type Set = Rc<[RangeInclusive<Number>]>;
 
 pub struct Step<'a> {
     vocabulary: &'a Vocabulary,
     /// A variable with no value gets the least that its assignment allows, when it is first read.
     pub ends: [State; 2],
-    known: HashMap<Expression, Value>,
+    known: HashMap<Expression, Number>,
     known_sets: HashMap<Expression, Set>,
 }
 
@@ -36,15 +36,15 @@ impl<'a> Step<'a> {
         }
     }
 
-    pub fn read(&mut self, (variable, time): Occurrence) -> Result<Value, Unmet> {
+    pub fn read(&mut self, (variable, time): Occurrence) -> Result<Number, Unmet> {
         let declaration = &self.vocabulary[variable];
         let index = variable.0 as usize;
-        let value = match (self.ends[time as usize][index], declaration.assigned(time)) {
-            (Some(value), _) => value,
-            (None, Some(assigned)) => *self.set(assigned)?[0].start(),
-            (None, None) => declaration.value(0),
+        let value = match (&self.ends[time as usize][index], declaration.assigned(time)) {
+            (Some(value), _) => return Ok(value.clone()),
+            (None, Some(assigned)) => self.set(assigned)?[0].start().clone(),
+            (None, None) => declaration.value([]).expect("a variable has a value"),
         };
-        Ok(*self.ends[time as usize][index].insert(value))
+        Ok(self.ends[time as usize][index].insert(value).clone())
     }
 
     /// Whether the variable has one of its values, and one that its assignment allows.
@@ -55,15 +55,15 @@ impl<'a> Step<'a> {
             .assigned(time)
             .map(|assigned| self.set(assigned))
             .transpose()?;
-        Ok(declaration.code(value).is_some()
+        Ok(declaration.code(&value).is_some()
             && allowed.is_none_or(|set| set.iter().any(|range| range.contains(&value))))
     }
 
     pub fn holds(&mut self, formula: Expression) -> Result<bool, Unmet> {
-        Ok(self.value(formula)? != 0)
+        Ok(!self.value(formula)?.is_zero())
     }
 
-    pub fn value(&mut self, expression: Expression) -> Result<Value, Unmet> {
+    pub fn value(&mut self, expression: Expression) -> Result<Number, Unmet> {
         let Node {
             operator,
             ref arguments,
@@ -71,12 +71,12 @@ impl<'a> Step<'a> {
             ..
         } = self.vocabulary.expressions[expression];
         match operator {
-            Operator::Constant(value) => return Ok(value),
+            Operator::Constant(value) => return Ok(value.into()),
             Operator::Variable(variable, time) => return self.read((variable, time)),
             _ => (),
         }
-        if let Some(&value) = self.known.get(&expression) {
-            return Ok(value);
+        if let Some(value) = self.known.get(&expression) {
+            return Ok(value.clone());
         }
         let value = deep(|| {
             Result::<_, Unmet>::Ok(match operator {
@@ -105,12 +105,12 @@ impl<'a> Step<'a> {
                     let left = self.value(arguments[0])?;
                     let right = self.value(arguments[arguments.len() - 1])?;
                     operator
-                        .apply(left, right, ty)
+                        .apply(&left, &right, ty)
                         .expect("a requirement guards each partial operator")
                 }
             })
         })?;
-        self.known.insert(expression, value);
+        self.known.insert(expression, value.clone());
         Ok(value)
     }
 
@@ -138,7 +138,8 @@ impl<'a> Step<'a> {
         let expressions = &self.vocabulary.expressions;
         let set: Set = match expressions[expression].operator {
             Operator::Range => {
-                Rc::new([expressions[expression].ty.low..=expressions[expression].ty.high])
+                let ty = expressions[expression].ty;
+                Rc::new([ty.low.into()..=ty.high.into()])
             }
             Operator::IfThenElse | Operator::Require(_) => {
                 deep(|| self.branch(expression).and_then(|branch| self.set(branch)))?
@@ -148,11 +149,11 @@ impl<'a> Step<'a> {
                 for part in expressions.operands(expression, Operator::Union) {
                     ranges.extend_from_slice(&deep(|| self.set(part))?);
                 }
-                ranges.sort_by_key(|range| *range.start());
+                ranges.sort_by_key(|range| range.start().clone());
                 ranges.dedup_by(|later, earlier| {
-                    let touches = *later.start() <= earlier.end() + 1;
+                    let touches = *later.start() <= earlier.end() + Number::ONE;
                     if touches {
-                        *earlier = *earlier.start()..=*earlier.end().max(later.end());
+                        *earlier = earlier.start().clone()..=earlier.end().max(later.end()).clone();
                     }
                     touches
                 });
@@ -160,7 +161,7 @@ impl<'a> Step<'a> {
             }
             _ => self
                 .value(expression)
-                .map(|value| Rc::new([value..=value]))?,
+                .map(|value| Rc::new([value.clone()..=value]))?,
         };
         self.known_sets.insert(expression, set.clone());
         Ok(set)

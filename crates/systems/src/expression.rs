@@ -8,13 +8,22 @@ use std::ops::Index;
 /// A number, a truth value as 0 or 1, or a symbolic constant counted from [`FIRST_SYMBOL`].
 pub type Value = i128;
 pub const FIRST_SYMBOL: Value = 1 << 100;
+/// The greatest magnitude of an integer, and of a constant in an expression.
+pub const MAX_INTEGER: Value = 1 << 64;
+
+/// What a variable or an expression comes to in a run: a [`Value`], or a word of any width.
+pub type Number = dashu_int::IBig;
+
+/// The bounds of a wider word are those of this width, which no constant reaches.
+const MAX_BOUNDED_WIDTH: u32 = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Boolean,
     /// Integers, symbolic constants, or both.
     Scalar,
-    Word,
+    /// With its width.
+    Word(u32),
 }
 
 /// No value lies outside `low..=high`. A word has all the values of its width.
@@ -41,12 +50,30 @@ impl Type {
     }
 
     pub fn word(is_signed: bool, width: u32) -> Self {
-        let low = if is_signed { -1 << (width - 1) } else { 0 };
+        let bounded = width.min(MAX_BOUNDED_WIDTH);
+        let low = if is_signed { -1 << (bounded - 1) } else { 0 };
         Self {
-            kind: Kind::Word,
+            kind: Kind::Word(width),
             low,
-            high: low + (1 << width) - 1,
+            high: low + (1 << bounded) - 1,
         }
+    }
+
+    pub fn is_word(self) -> bool {
+        matches!(self.kind, Kind::Word(_))
+    }
+
+    /// Unlike `low`, this is exact for a wide word.
+    pub fn least(self) -> Number {
+        match self.kind {
+            Kind::Word(width) if self.is_signed() => Number::NEG_ONE << (width as usize - 1),
+            _ => self.low.into(),
+        }
+    }
+
+    /// A one for each of its bits.
+    pub fn mask(self) -> Number {
+        (Number::ONE << self.width() as usize) - Number::ONE
     }
 
     pub fn is_signed(self) -> bool {
@@ -55,6 +82,9 @@ impl Type {
 
     /// The bits that a number of this type takes: in two's complement if it can be negative.
     pub fn width(self) -> u32 {
+        if let Kind::Word(width) = self.kind {
+            return width;
+        }
         Value::BITS - self.high.max(!self.low).leading_zeros() + u32::from(self.is_signed())
     }
 
@@ -134,12 +164,16 @@ pub enum Ltl {
 
 impl Operator {
     /// The meaning of the operators that take one or two values. None for the others, and for `1 / 0` and its like.
-    pub fn apply(self, left: Value, right: Value, result: Type) -> Option<Value> {
-        let shift = u32::try_from(right)
-            .ok()
-            .filter(|&shift| shift < Value::BITS);
+    pub fn apply(self, left: &Number, right: &Number, result: Type) -> Option<Number> {
+        let shift = || {
+            usize::try_from(right)
+                .ok()
+                .filter(|&shift| shift <= result.width() as usize)
+        };
+        let divisor = Some(right).filter(|right| !right.is_zero());
         let exact = match self {
-            Self::Not => result.low + result.high - left,
+            Self::Not if result.is_word() => !left,
+            Self::Not => Number::ONE - left,
             Self::And => left & right,
             Self::Or => left | right,
             Self::Xor => left ^ right,
@@ -147,20 +181,19 @@ impl Operator {
             Self::Less => (left < right).into(),
             Self::Add => left + right,
             Self::Subtract => left - right,
-            Self::Multiply => left.wrapping_mul(right),
-            Self::Divide => left.checked_div(right)?,
-            Self::Remainder => left.checked_rem(right)?,
-            Self::ShiftLeft => left << shift?,
-            Self::ShiftRight => left >> shift?,
-            Self::Cast => left,
+            Self::Multiply => left * right,
+            Self::Divide => left / divisor?,
+            Self::Remainder => left % divisor?,
+            Self::ShiftLeft => left << shift()?,
+            Self::ShiftRight => left >> shift()?,
+            Self::Cast => left.clone(),
             _ => return None,
         };
-        let wrapped = || result.low + (exact.wrapping_sub(result.low) & (result.high - result.low));
-        Some(if result.kind == Kind::Word {
-            wrapped()
-        } else {
-            exact
-        })
+        if !result.is_word() {
+            return Some(exact);
+        }
+        let least = result.least();
+        Some(((exact - &least) & result.mask()) + least)
     }
 }
 
@@ -227,8 +260,8 @@ impl Expressions {
     }
 
     /// Each comes after its arguments.
-    pub fn all(&self) -> impl Iterator<Item = Expression> {
-        (0..self.count() as u32).map(Expression)
+    pub fn all_from(&self, first: usize) -> impl Iterator<Item = Expression> + use<> {
+        (first as u32..self.count() as u32).map(Expression)
     }
 
     fn store(
@@ -283,6 +316,29 @@ impl Expressions {
         self[expression].features.intersects(features)
     }
 
+    /// Whether it speaks of a step, and not of a state alone.
+    pub fn is_of_steps(&self, expression: Expression) -> bool {
+        self.has(expression, Features::NEXT | Features::INPUT)
+    }
+
+    /// `bad`, if the formula is `AG !bad` or `G !bad` with no further temporal operator.
+    pub fn forbidden(&self, formula: Expression) -> Option<Expression> {
+        let negation = Some(&self[formula]).filter(|node| node.operator == Operator::Not)?;
+        let Node {
+            operator,
+            arguments,
+            ..
+        } = &self[negation.arguments[0]];
+        let is_until = matches!(
+            operator,
+            Operator::Ctl(Ctl::Until) | Operator::Ltl(Ltl::Until)
+        );
+        (is_until
+            && arguments[0] == Expression::TRUE
+            && !self.has(arguments[1], Features::TEMPORAL))
+        .then(|| arguments[1])
+    }
+
     /// The application, with constants folded away.
     pub fn apply(&mut self, operator: Operator, arguments: &[Expression], ty: Type) -> Expression {
         use {Expression as E, Operator::*};
@@ -311,7 +367,9 @@ impl Expressions {
         if let (Some(left), Some(right)) = (
             self.value(arguments[0]),
             self.value(arguments[arguments.len() - 1]),
-        ) && let Some(value) = operator.apply(left, right, ty)
+        ) && let Some(value) = operator.apply(&left.into(), &right.into(), ty)
+            && let Ok(value) = Value::try_from(value)
+            && value.unsigned_abs() <= MAX_INTEGER as u128
         {
             return self.constant(value, ty);
         }
@@ -393,6 +451,11 @@ impl Expressions {
         };
         self.shifted.insert(expression, shifted);
         shifted
+    }
+
+    /// Whether [`next`](Self::next) has made `later` from the expression.
+    pub fn is_next_of(&self, later: Expression, expression: Expression) -> bool {
+        self.shifted.get(&expression) == Some(&later)
     }
 
     /// The subexpressions of `roots` that are not yet `seen`, each before its arguments.

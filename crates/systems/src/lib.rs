@@ -13,46 +13,60 @@
 //! # Ok::<(), mep_systems::CheckError>(())
 //! ```
 
-mod checker;
+pub mod aiger;
+mod certificates;
+mod check;
+mod circuit;
 mod evaluation;
 mod expression;
 mod model;
 mod refinement;
 mod refutation;
 mod run;
+mod simulation;
 mod smv;
 mod symbolic;
 mod tableau;
 mod trace;
-mod warnings;
-mod worker;
+mod waves;
 
+pub use certificates::{Certificate, SavedRun};
 pub use mep_verdicts::{CheckError, Delay, Property, PropertyKind};
 pub use refinement::Refinement;
 pub use trace::{Trace, Values};
 
-use mep_base::diagnostics::InputError;
+use certificates::Verifier;
+use mep_base::diagnostics::{InputError, InputErrorKind};
 use mep_base::limits::Limits;
 use mep_base::race::Threads;
 use mep_base::source::Source;
-use mep_verdicts::{Request, System, find_property};
+use mep_circuits::race;
+use mep_verdicts::{Request, Simulation, Step, System, find_property};
 use model::{Design, Question, Vocabulary};
+use simulation::Walk;
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 pub type Verdict = mep_verdicts::Verdict<Trace>;
 pub type Warning = mep_verdicts::Warning<Trace>;
 pub type Event = mep_verdicts::Event<Trace, Certificate>;
 
-/// No verdict on an SMV model is saved.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub enum Certificate {}
+/// The BDDs, and those of a circuit.
+const ENGINES: [&str; 1 + race::ENGINES.len()] = {
+    let mut all = ["bdd"; _];
+    all.split_at_mut(1).1.copy_from_slice(&race::ENGINES);
+    all
+};
 
 #[derive(Clone, Debug)]
 pub struct Model {
     vocabulary: Vocabulary,
     design: Design,
+    /// The properties to check, by their index in the design.
+    selected: Vec<usize>,
+    verifier: OnceLock<Arc<Verifier>>,
     /// Whether a check ends by counting the reachable states, over all the variables.
     pub counts_states: bool,
 }
@@ -64,7 +78,9 @@ impl Model {
         let design = smv::read(Source::new(name.as_ref(), reader)?, &mut vocabulary)?;
         Ok(Self {
             vocabulary,
+            selected: (0..design.properties.len()).collect(),
             design,
+            verifier: OnceLock::new(),
             counts_states: false,
         })
     }
@@ -90,52 +106,96 @@ impl Model {
         let implementation = smv::read(Source::new(name.as_ref(), reader)?, &mut self.vocabulary)?;
         Refinement::new(self.vocabulary, [self.design, implementation], observed)
     }
+
+    fn verifier(&self) -> Result<&Verifier, InputError> {
+        if let Some(verifier) = self.verifier.get() {
+            return Ok(verifier);
+        }
+        let verifier =
+            Verifier::new(&self.vocabulary, &self.design).map_err(|error| match error {
+                CheckError::Input(error) => error,
+                other => InputErrorKind::InputError.plain(other),
+            })?;
+        Ok(self.verifier.get_or_init(|| Arc::new(verifier)))
+    }
+
+    /// None if the evidence shows that the property is true.
+    fn refuting_run(
+        &self,
+        property: usize,
+        certificate: &Certificate,
+    ) -> Result<Option<run::Run>, String> {
+        let verifier = self.verifier().map_err(|error| error.cause)?;
+        verifier.verify(
+            &self.vocabulary,
+            &self.design,
+            self.selected[property],
+            certificate,
+        )
+    }
 }
 
 impl System for Model {
     type Trace = Trace;
     type Certificate = Certificate;
 
-    const ENGINES: &[&str] = &["bdd"];
-    const FORMS: &[&str] = &[];
+    const ENGINES: &[&str] = &ENGINES;
+    const FORMS: &[&str] = &["vcd"];
 
     fn properties(&self) -> Vec<Property> {
-        let kind = |question| match question {
-            Question::Ctl(_) => PropertyKind::Ctl,
-            Question::Ltl(_) => PropertyKind::Ltl,
-            Question::Invariant(_) => PropertyKind::Invariant,
-            Question::ShortestDelay(_) | Question::LongestDelay(_) => PropertyKind::Compute,
-        };
-        let describe = |found: &model::Property| Property {
-            kind: kind(found.question),
-            text: found.text.clone(),
-            name: found.name.clone(),
-        };
-        self.design.properties.iter().map(describe).collect()
+        let outline = |&index: &usize| self.design.properties[index].outline.clone();
+        self.selected.iter().map(outline).collect()
     }
 
     fn select(&mut self, wanted: &[String]) -> Result<(), InputError> {
         let all = self.properties();
-        let mut kept = Vec::new();
-        for name in wanted {
-            kept.push(self.design.properties[find_property(&all, name)?].clone());
-        }
-        self.design.properties = kept;
+        let find = |name: &String| Ok(self.selected[find_property(&all, name)?]);
+        self.selected = wanted.iter().map(find).collect::<Result<_, InputError>>()?;
         Ok(())
     }
 
+    /// Verdicts come in the order of the properties, so one may wait for an earlier one, or for a limit.
     fn check_promptly(
         self,
         request: &Request,
-        watch: impl FnMut(Event),
+        mut watch: impl FnMut(Event),
     ) -> (Result<(), CheckError>, Threads) {
-        worker::race(&request.limits, request.started, watch, move |worker| {
-            checker::check(self.vocabulary, &self.design, self.counts_states, worker)
-        })
+        let mut threads = Threads::default();
+        (
+            check::check(self, request, &mut watch, &mut threads),
+            threads,
+        )
     }
 
-    fn verify(&self, _: usize, certificate: &Certificate) -> Result<bool, String> {
-        match *certificate {}
+    fn verify(&self, property: usize, certificate: &Certificate) -> Result<bool, String> {
+        Ok(self.refuting_run(property, certificate)?.is_none())
+    }
+
+    fn simulate(&self) -> Result<Box<dyn Simulation + '_>, InputError> {
+        let verifier = self.verifier()?;
+        let invariant = |&index: &usize| match verifier.question(&self.design, index) {
+            Ok(Question::Invariant(formula)) => {
+                Some((self.design.properties[index].outline.heading(), formula))
+            }
+            _ => None,
+        };
+        let invariants = self.selected.iter().filter_map(invariant).collect();
+        let sequential = &verifier.translation.sequential;
+        Ok(Box::new(Walk::new(
+            &self.vocabulary,
+            &self.design,
+            sequential,
+            invariants,
+        )))
+    }
+
+    fn replay(&self, property: usize, trace: &Certificate) -> Result<Vec<Step>, String> {
+        let run = self
+            .refuting_run(property, trace)?
+            .ok_or("it is an invariant")?;
+        let property = &self.design.properties[self.selected[property]];
+        let trace = Trace::new(&self.vocabulary, &self.design, &run, "");
+        Ok(trace.steps(property.outline.heading() + " is false"))
     }
 }
 
@@ -155,8 +215,12 @@ impl Refinement {
         self,
         limits: &Limits,
         started: Instant,
-        watch: impl FnMut(Event),
+        mut watch: impl FnMut(Event),
     ) -> (Result<(), CheckError>, Threads) {
-        worker::race(limits, started, watch, move |worker| self.decide(worker))
+        let mut threads = Threads::default();
+        (
+            self.decide(limits, started, &mut watch, &mut threads),
+            threads,
+        )
     }
 }

@@ -1,8 +1,9 @@
 //! A model with its modules flattened away: variables, constraints and properties.
 
 use super::expression::{
-    Expression, Expressions, FIRST_SYMBOL, Kind, Operator, Time, Type, Value, Variable,
+    Expression, Expressions, FIRST_SYMBOL, Kind, Number, Operator, Time, Type, Value, Variable,
 };
+use dashu_base::{Abs, BitTest};
 use hashbrown::HashSet;
 use mep_base::diagnostics::InputError;
 use mep_base::diagnostics::InputErrorKind;
@@ -28,32 +29,68 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    pub fn value_count(&self) -> Value {
-        self.listed
-            .as_ref()
-            .map_or(self.ty.high - self.ty.low + 1, |values| {
-                values.len() as Value
-            })
+    /// None if each code of its bits stands for a value.
+    pub fn code_count(&self) -> Option<Value> {
+        let count = match &self.listed {
+            _ if self.ty.is_word() => return None,
+            Some(values) => values.len() as Value,
+            None => self.ty.high - self.ty.low + 1,
+        };
+        (count.count_ones() != 1).then_some(count)
     }
 
     pub fn bit_count(&self) -> u32 {
-        Value::BITS - (self.value_count() - 1).leading_zeros()
+        let last = match &self.listed {
+            _ if self.ty.is_word() => return self.ty.width(),
+            Some(values) => values.len() as Value - 1,
+            None => self.ty.high - self.ty.low,
+        };
+        Value::BITS - last.leading_zeros()
     }
 
     /// The value's place among the variable's values, if it is one.
-    pub fn code(&self, value: Value) -> Option<Value> {
+    pub fn code(&self, value: &Number) -> Option<Number> {
+        if let Some(values) = &self.listed {
+            let place = values.binary_search(&Value::try_from(value).ok()?);
+            return place.ok().map(Number::from);
+        }
+        let code = value - self.ty.least();
+        let last = if self.ty.is_word() {
+            self.ty.mask()
+        } else {
+            (self.ty.high - self.ty.low).into()
+        };
+        (Number::ZERO <= code && code <= last).then_some(code)
+    }
+
+    /// The bits of the value's code, from the lowest up.
+    pub fn bits(&self, value: &Number) -> Option<impl DoubleEndedIterator<Item = bool> + use<>> {
+        let code = self.code(value)?;
+        Some((0..self.bit_count() as usize).map(move |place| code.bit(place)))
+    }
+
+    /// The bits of its code come from the highest down. None for a spare code.
+    pub fn value(&self, bits: impl IntoIterator<Item = bool>) -> Option<Number> {
+        let digits = bits.into_iter();
+        let code = digits.fold(Number::ZERO, |code, bit| (code << 1) + Number::from(bit));
         match &self.listed {
-            Some(values) => values.binary_search(&value).ok().map(|code| code as Value),
-            None => (self.ty.low..=self.ty.high)
-                .contains(&value)
-                .then(|| value - self.ty.low),
+            Some(values) => Some((*values.get(usize::try_from(code).ok()?)?).into()),
+            None => Some(code + self.ty.least()).filter(|value| self.code(value).is_some()),
         }
     }
 
-    pub fn value(&self, code: Value) -> Value {
-        self.listed
-            .as_ref()
-            .map_or(self.ty.low + code, |values| values[code as usize])
+    pub fn has_codes_of(&self, other: &Self) -> bool {
+        self.ty == other.ty && self.listed == other.listed
+    }
+
+    /// Whether it can take each value of the type.
+    pub fn covers(&self, ty: Type) -> bool {
+        if self.ty.is_word() || ty.is_word() {
+            return self.ty == ty;
+        }
+        let [low, high] = [ty.low, ty.high].map(|end| self.code(&end.into()));
+        low.zip(high)
+            .is_some_and(|(low, high)| high - low == (ty.high - ty.low).into())
     }
 
     pub fn assigned(&self, time: Time) -> Option<Expression> {
@@ -71,6 +108,8 @@ pub struct Machine {
     pub variables: Vec<Variable>,
     pub initial: Vec<Expression>,
     pub steps: Vec<Expression>,
+    /// What those two already say of every state.
+    pub invariants: Vec<Expression>,
     /// A fair run meets each of these again and again.
     pub justice: Vec<Expression>,
     /// If a fair run meets the first of a pair again and again, it does the second too.
@@ -80,6 +119,11 @@ pub struct Machine {
 impl Machine {
     pub fn has_fairness(&self) -> bool {
         !self.justice.is_empty() || !self.compassion.is_empty()
+    }
+
+    /// Whether each finite run is sure to go on for ever, and fairly. Assignments alone never block a step.
+    pub fn is_total(&self) -> bool {
+        self.steps.is_empty() && !self.has_fairness()
     }
 
     pub fn constraints(&self) -> impl Iterator<Item = Expression> {
@@ -102,6 +146,15 @@ pub enum Question {
 }
 
 impl Question {
+    /// As NuSMV heads its traces.
+    pub fn trace_description(self) -> &'static str {
+        match self {
+            Self::Invariant(_) => "AG alpha Counterexample",
+            Self::Ltl(_) => "LTL Counterexample",
+            _ => "CTL Counterexample",
+        }
+    }
+
     pub fn formulas(&self) -> &[Expression] {
         match self {
             Self::Invariant(formula) | Self::Ctl(formula) | Self::Ltl(formula) => {
@@ -114,10 +167,16 @@ impl Question {
 
 #[derive(Clone, Debug)]
 pub struct Property {
-    /// As written, on one line.
+    pub outline: mep_verdicts::Property,
+    pub question: Result<Question, Arc<InputError>>,
+    pub premises: Vec<Premise>,
+}
+
+/// The left side of an implication that a property asserts.
+#[derive(Clone, Debug)]
+pub struct Premise {
+    pub condition: Expression,
     pub text: String,
-    pub name: Option<String>,
-    pub question: Question,
 }
 
 /// What is wrong, and where, if a [`Operator::Require`] can fail.
@@ -175,28 +234,51 @@ impl Vocabulary {
         variable
     }
 
+    pub fn bit_count(&self) -> usize {
+        let counts = self.declarations.iter().map(Declaration::bit_count);
+        counts.map(|count| count as usize).sum()
+    }
+
     pub fn symbol(&mut self, name: &str) -> Value {
         FIRST_SYMBOL + self.symbols.insert_full(name.into()).0 as Value
     }
 
     /// The value as SMV writes it.
-    pub fn spell(&self, value: Value, ty: Type) -> String {
+    pub fn spell(&self, value: &Number, ty: Type) -> String {
         match ty.kind {
-            Kind::Boolean => if value == 0 { "FALSE" } else { "TRUE" }.into(),
-            Kind::Word if ty.is_signed() => {
-                format!(
-                    "{}0sd{}_{}",
-                    if value < 0 { "-" } else { "" },
-                    ty.width(),
-                    value.abs()
-                )
+            Kind::Boolean => if value.is_zero() { "FALSE" } else { "TRUE" }.into(),
+            Kind::Word(width) if ty.is_signed() => {
+                let sign = if *value < Number::ZERO { "-" } else { "" };
+                format!("{sign}0sd{width}_{}", value.abs())
             }
-            Kind::Word => format!("0ud{}_{value}", ty.width()),
-            Kind::Scalar if value >= FIRST_SYMBOL => {
-                self.symbols[(value - FIRST_SYMBOL) as usize].clone()
-            }
-            Kind::Scalar => value.to_string(),
+            Kind::Word(width) => format!("0ud{width}_{value}"),
+            Kind::Scalar => match usize::try_from(value - Number::from(FIRST_SYMBOL)) {
+                Ok(symbol) => self.symbols[symbol].clone(),
+                Err(_) => value.to_string(),
+            },
         }
+    }
+
+    /// The variable's value that is spelt so.
+    pub fn read_value(&self, variable: Variable, text: &str) -> Option<Number> {
+        let ty = self[variable].ty;
+        let value = match (ty.kind, self.symbols.get_index_of(text)) {
+            (Kind::Boolean, _) => (text == "TRUE").into(),
+            (Kind::Scalar, Some(symbol)) => (FIRST_SYMBOL + symbol as Value).into(),
+            (Kind::Scalar, None) => text
+                .parse::<Number>()
+                .ok()
+                .filter(|value| *value < FIRST_SYMBOL.into())?,
+            (Kind::Word(_), _) => {
+                let magnitude: Number = text.split_once('_')?.1.parse().ok()?;
+                if text.starts_with('-') {
+                    -magnitude
+                } else {
+                    magnitude
+                }
+            }
+        };
+        (self[variable].code(&value).is_some() && self.spell(&value, ty) == text).then_some(value)
     }
 
     /// Everything of the machine that must have a value in every state.

@@ -1,26 +1,33 @@
 //! Whether every trace of one model is a trace of another.
 
-use super::expression::{Expression, Features};
-use super::model::{Design, Machine, Vocabulary};
-use super::run::Run;
-use super::smv::{are_comparable, describe};
-use super::symbolic::inclusion::Inclusion;
-use super::symbolic::requirements;
-use super::symbolic::system::System;
-use super::trace::Trace;
-use super::worker::Worker;
-use super::{CheckError, Event, Verdict, warnings};
+use crate::check::warnings;
+use crate::circuit::blasting::Blaster;
+use crate::circuit::requirements;
+use crate::expression::Features;
+use crate::model::{Design, Machine, Vocabulary};
+use crate::run::{Run, failed_replay};
+use crate::smv::{are_comparable, describe};
+use crate::symbolic::guest::SharedJobs;
+use crate::symbolic::inclusion::Inclusion;
+use crate::symbolic::jobs::{Activity, Job, Need};
+use crate::symbolic::order;
+use crate::symbolic::space::Space;
+use crate::symbolic::system::System;
+use crate::{CheckError, Event, Trace, Verdict, Warning};
 use mep_base::diagnostics::{InputError, InputErrorKind};
+use mep_base::limits::{Limits, Stop};
+use mep_base::race::Threads;
+use std::sync::Arc;
+use std::time::Instant;
 
 /// Two models, and the names by which their runs are compared.
 #[derive(Clone, Debug)]
 pub struct Refinement {
-    vocabulary: Vocabulary,
-    implementation: Machine,
+    vocabulary: Arc<Vocabulary>,
+    implementation: Design,
     /// The specification, with the constraint that it shows what the implementation shows.
     monitor: Machine,
-    /// Their values in the implementation.
-    observed: Vec<(String, Expression)>,
+    observed: Vec<String>,
 }
 
 impl Refinement {
@@ -29,7 +36,7 @@ impl Refinement {
         designs: [Design; 2],
         names: &[String],
     ) -> Result<Self, InputError> {
-        let [specification, implementation] = designs;
+        let [specification, mut implementation] = designs;
         if specification.machine.has_fairness() {
             return Err(InputErrorKind::Inappropriate
                 .plain("FAIRNESS, JUSTICE and COMPASSION are not supported in the specification of a refinement"));
@@ -87,16 +94,13 @@ impl Refinement {
                 monitor.initial.push(agree);
                 monitor.steps.push(expressions.next(agree));
             }
-            observed.push((name.clone(), shown));
+            observed.push(name.clone());
         }
         // A finite run is a run whether or not it goes on fairly.
-        let implementation = Machine {
-            justice: Vec::new(),
-            compassion: Vec::new(),
-            ..implementation.machine
-        };
+        implementation.machine.justice.clear();
+        implementation.machine.compassion.clear();
         Ok(Self {
-            vocabulary,
+            vocabulary: Arc::new(vocabulary),
             implementation,
             monitor,
             observed,
@@ -105,52 +109,103 @@ impl Refinement {
 
     /// The names that are compared.
     pub fn observed(&self) -> impl Iterator<Item = &str> {
-        self.observed.iter().map(|(name, _)| name.as_str())
+        self.observed.iter().map(String::as_str)
     }
 
-    pub(super) fn decide(&self, worker: &Worker) -> Result<(), CheckError> {
+    pub(super) fn decide(
+        self,
+        limits: &Limits,
+        started: Instant,
+        watch: &mut dyn FnMut(Event),
+        threads: &mut Threads,
+    ) -> Result<(), CheckError> {
+        let poll = || limits.check(started).map(drop);
+        poll().map_err(CheckError::Stopped)?;
         let vocabulary = &self.vocabulary;
-        let space = worker.space(&self.vocabulary, [&self.implementation, &self.monitor]);
-        requirements::confirm(
-            &space,
-            vocabulary
-                .formulas(&self.monitor)
-                .chain(vocabulary.formulas(&self.implementation)),
-        )?;
-        let shown: Vec<_> = self.observed.iter().map(|&(_, value)| value).collect();
+        let mut blaster = Blaster::new(vocabulary.clone());
+        let machines = [&self.monitor, &self.implementation.machine];
+        let formulas = machines
+            .into_iter()
+            .flat_map(|machine| vocabulary.formulas(machine));
+        requirements::confirm(&mut blaster, formulas, &poll)?;
+
+        let jobs = SharedJobs::new(vocabulary.bit_count());
+        let (sender, events) = std::sync::mpsc::channel();
+        let gauges = jobs.gauges.clone();
+        let memory = limits.memory_bytes();
+        let work = move || {
+            let order = order::initial(
+                &self.vocabulary,
+                [&self.implementation.machine, &self.monitor],
+            );
+            let space = Arc::new(Space::new(blaster, order, memory, gauges));
+            let verdict = self.compare(&space, |warning| {
+                _ = sender.send(Ok(Event::Warning(warning)))
+            });
+            _ = sender.send(verdict.map(|verdict| Event::Verdict(0, verdict)));
+        };
+        _ = jobs.sender.send(Job {
+            need: Box::new(|| Need::Now),
+            is_spare: false,
+            work: Box::new(work),
+        });
+        let mut follow = || {
+            while jobs.run()? != Activity::Idle {
+                watch(Event::Progress(jobs.gauges.counters()));
+                for event in events.try_iter() {
+                    let event = event?;
+                    let is_last = matches!(event, Event::Verdict(..));
+                    watch(event);
+                    if is_last {
+                        return Ok(());
+                    }
+                }
+                poll().map_err(CheckError::Stopped)?;
+            }
+            Err(CheckError::Stopped(Stop::GaveUp))
+        };
+        let end = follow();
+        jobs.finish(threads);
+        end
+    }
+
+    fn compare(&self, space: &Arc<Space>, warn: impl Fn(Warning)) -> Result<Verdict, CheckError> {
+        let vocabulary = &*self.vocabulary;
+        let whole = &self.implementation.machine;
+        let shown = Vec::from_iter(
+            self.observed
+                .iter()
+                .map(|name| self.implementation.names[name]),
+        );
         let mut monitor = vocabulary.cone(&self.monitor, &[]);
         monitor
             .variables
             .retain(|variable| self.monitor.variables.binary_search(variable).is_ok());
-        let implementation = System::new(&space, &vocabulary.cone(&self.implementation, &shown));
+        let implementation = System::new(space, &vocabulary.cone(whole, &shown));
         if implementation.initial.is_empty() {
-            worker.send(Event::Warning(warnings::no_initial_state()));
+            warn(warnings::no_initial_state());
         }
         let inclusion = Inclusion {
             implementation,
-            monitor: System::new(&space, &monitor),
+            monitor: System::new(space, &monitor),
         };
-        let replay = |states| {
-            let run = Run {
-                states,
-                ..Run::default()
-            };
-            Trace::replayed(
-                vocabulary,
-                &self.implementation,
-                &run,
-                &self.observed,
-                |run| !inclusion.can_follow(&run.states),
-            )
+        let Some(states) = inclusion.counterexample() else {
+            return Ok(Verdict::True);
         };
-        worker.send(Event::Verdict(
-            0,
-            inclusion
-                .counterexample()
-                .map(replay)
-                .transpose()?
-                .map_or(Verdict::True, Verdict::False),
-        ));
-        Ok(())
+        let run = Run {
+            states,
+            ..Run::default()
+        };
+        let run = run
+            .completed(vocabulary, whole)
+            .filter(|run| !inclusion.can_follow(&run.states));
+        let run = run.ok_or_else(failed_replay)?;
+        let description = "Refinement Counterexample";
+        Ok(Verdict::False(Trace::new(
+            vocabulary,
+            &self.implementation,
+            &run,
+            description,
+        )))
     }
 }

@@ -10,7 +10,20 @@ use std::rc::Rc;
 /// A truth value for each position.
 type Column = Rc<[bool]>;
 
-pub fn refutes(vocabulary: &Vocabulary, run: &Run, question: Question) -> bool {
+/// What to make of the parts of a CTL formula that one path cannot show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OtherPaths {
+    Granted,
+    Doubted,
+}
+
+/// A run with no loop must refute a temporal formula however it goes on.
+pub fn refutes(
+    vocabulary: &Vocabulary,
+    run: &Run,
+    question: Question,
+    other_paths: OtherPaths,
+) -> bool {
     let expressions = &vocabulary.expressions;
     let end = run.states.len() - 1;
     let line = |rounds: usize| {
@@ -26,16 +39,13 @@ pub fn refutes(vocabulary: &Vocabulary, run: &Run, question: Question) -> bool {
             run,
             positions,
             after_last,
+            other_paths,
             known: HashMap::new(),
         }
     };
     match question {
         Question::Invariant(formula) => {
-            let position = end.checked_sub(
-                expressions
-                    .has(formula, Features::NEXT | Features::INPUT)
-                    .into(),
-            );
+            let position = end.checked_sub(expressions.is_of_steps(formula).into());
             position
                 .is_some_and(|position| run.step(vocabulary, position).holds(formula) == Ok(false))
         }
@@ -52,7 +62,7 @@ pub fn refutes(vocabulary: &Vocabulary, run: &Run, question: Question) -> bool {
                 .unseen([formula], &mut HashSet::new())
                 .filter(is_past)
                 .count();
-            run.loop_start.is_some() && line(rounds).shows(formula, false, true)[0]
+            line(rounds).shows(formula, false, true)[0]
         }
         Question::ShortestDelay(_) | Question::LongestDelay(_) => false,
     }
@@ -84,12 +94,13 @@ struct Line<'a> {
     run: &'a Run,
     positions: Vec<usize>,
     after_last: Option<usize>,
+    other_paths: OtherPaths,
     known: HashMap<(Expression, bool, bool), Column>,
 }
 
 impl Line<'_> {
-    /// Where the formula has this truth value. That is exact for LTL. One path cannot show a claim about all
-    /// paths, nor about a path that it has not followed, so such parts of a CTL formula are granted.
+    /// Where the formula has this truth value. That is exact for LTL on a lasso. One path cannot
+    /// show a claim about all paths, nor about a path that it has not followed.
     fn shows(&mut self, formula: Expression, truth: bool, is_followed: bool) -> Column {
         if let Some(column) = self.known.get(&(formula, truth, is_followed)) {
             return column.clone();
@@ -110,13 +121,18 @@ impl Line<'_> {
             _ if !expressions.has(formula, Features::TEMPORAL) => self
                 .positions
                 .iter()
-                .map(|&position| self.run.holds(self.vocabulary, formula, position) == truth)
+                .map(|&position| {
+                    let is_known =
+                        position + 1 < self.run.states.len() || !expressions.is_of_steps(formula);
+                    is_known && self.run.holds(self.vocabulary, formula, position) == truth
+                })
                 .collect(),
             Operator::Not => self.shows(arguments[0], !truth, is_followed),
-            Operator::Ctl(_) if !(truth && is_followed) => always,
-            Operator::Ltl(_) if !truth => negated(&self.shows(formula, true, true)),
+            Operator::Ctl(_) if !(truth && is_followed) => {
+                vec![self.other_paths == OtherPaths::Granted; length].into()
+            }
             Operator::Ctl(Ctl::Next) | Operator::Ltl(Ltl::Next) => {
-                let later = self.shows(arguments[0], true, true);
+                let later = self.shows(arguments[0], truth, true);
                 later[1..]
                     .iter()
                     .copied()
@@ -124,36 +140,43 @@ impl Line<'_> {
                     .collect()
             }
             Operator::Ctl(Ctl::Until) | Operator::Ltl(Ltl::Until) => {
-                let hold = self.shows(arguments[0], true, false);
-                let goal = self.shows(arguments[1], true, true);
-                self.until(&hold, &goal)
+                let hold = self.shows(arguments[0], truth, expressions.has(formula, Features::LTL));
+                let goal = self.shows(arguments[1], truth, true);
+                if truth {
+                    self.until(&hold, &goal, false)
+                } else {
+                    negated(&self.until(&negated(&hold), &negated(&goal), true))
+                }
             }
             Operator::Ctl(Ctl::Always) => {
                 let broken = negated(&self.shows(arguments[0], true, false));
-                self.until(&always, &broken)
-                    .iter()
-                    .map(|breaks| !breaks && self.after_last.is_some())
-                    .collect()
+                negated(&self.until(&always, &broken, true))
             }
-            Operator::Ltl(Ltl::Previous) => [false]
+            Operator::Ltl(Ltl::Previous) => [!truth]
                 .iter()
-                .chain(&self.shows(arguments[0], true, true)[..length - 1])
+                .chain(&self.shows(arguments[0], truth, true)[..length - 1])
                 .copied()
                 .collect(),
             Operator::Ltl(Ltl::Since) => {
-                let hold = self.shows(arguments[0], true, true);
-                let start = self.shows(arguments[1], true, true);
-                let mut holds = false;
+                let hold = self.shows(arguments[0], truth, true);
+                let start = self.shows(arguments[1], truth, true);
+                let mut holds = !truth;
                 (0..length)
                     .map(|at| {
-                        holds = start[at] || hold[at] && holds;
+                        holds = if truth {
+                            start[at] || hold[at] && holds
+                        } else {
+                            start[at] && (hold[at] || holds)
+                        };
                         holds
                     })
                     .collect()
             }
             operator => {
                 let needs_both = truth == (operator == Operator::And);
-                let only = needs_both.then(|| followed(expressions, arguments, truth));
+                let is_branching = expressions.has(formula, Features::CTL);
+                let only =
+                    (needs_both && is_branching).then(|| followed(expressions, arguments, truth));
                 let [left, right] = [arguments[0], arguments[1]].map(|part| {
                     self.shows(
                         part,
@@ -174,11 +197,12 @@ impl Line<'_> {
         }
     }
 
-    fn until(&self, hold: &[bool], goal: &[bool]) -> Column {
+    /// `beyond` is what it comes to after the end of a run with no loop.
+    fn until(&self, hold: &[bool], goal: &[bool], beyond: bool) -> Column {
         let mut column = goal.to_vec();
         // The second pass carries what the first found round the loop.
         for _ in 0..2 {
-            let mut later = self.after_last.is_some_and(|at| column[at]);
+            let mut later = self.after_last.map_or(beyond, |at| column[at]);
             for at in (0..column.len()).rev() {
                 column[at] |= hold[at] && later;
                 later = column[at];

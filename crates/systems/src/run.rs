@@ -1,5 +1,6 @@
 //! Runs of a machine, and their replay on it.
 
+use super::CheckError;
 use super::evaluation::{State, Step, Unmet};
 use super::expression::{Expression, Time, Variable};
 use super::model::{Machine, Vocabulary};
@@ -7,12 +8,16 @@ use super::model::{Machine, Vocabulary};
 /// How often a loop is repeated, at most, for the variables outside its cone to come round too.
 const MAX_ROUNDS: usize = 16;
 
+pub fn failed_replay() -> CheckError {
+    CheckError::Bug("a trace did not pass its replay".into())
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub states: Vec<State>,
     /// The state that the last one repeats, if the run is a lasso.
     pub loop_start: Option<usize>,
-    /// Variables outside the property's cone that have not come round at the end of the loop.
+    /// Variables that have not come round at the end of the loop. What has changed in them has no bearing on the property.
     pub drifting: Vec<Variable>,
 }
 
@@ -34,8 +39,14 @@ impl Run {
         self.step(vocabulary, position).holds(formula) == Ok(true)
     }
 
+    /// The run of the whole machine that a run of a cone is a part of, if the evaluator accepts it.
+    pub fn completed(&self, vocabulary: &Vocabulary, machine: &Machine) -> Option<Self> {
+        let run = self.complete(vocabulary, machine).ok()?;
+        run.replays(vocabulary, machine).then_some(run)
+    }
+
     /// Gives values to the machine's variables outside the cone that this is a run of.
-    pub fn complete(&self, vocabulary: &Vocabulary, machine: &Machine) -> Result<Self, Unmet> {
+    fn complete(&self, vocabulary: &Vocabulary, machine: &Machine) -> Result<Self, Unmet> {
         let (inputs, stored): (Vec<Variable>, Vec<Variable>) = machine
             .variables
             .iter()
@@ -49,9 +60,9 @@ impl Run {
         };
         let follow = |states: &mut Vec<State>, position: usize| {
             let mut last = states.pop().expect("a run has a state");
-            inputs
-                .iter()
-                .for_each(|input| last[input.0 as usize] = self.states[position][input.0 as usize]);
+            inputs.iter().for_each(|input| {
+                last[input.0 as usize] = self.states[position][input.0 as usize].clone()
+            });
             let ends = fill(
                 [last, self.states[position + 1].clone()],
                 &inputs,

@@ -20,6 +20,21 @@ pub struct Property {
     pub name: Option<String>,
 }
 
+impl Property {
+    /// As its line starts.
+    pub fn heading(&self) -> String {
+        let kind = match self.kind {
+            PropertyKind::Compute => "the result of",
+            PropertyKind::Invariant => "invariant",
+            PropertyKind::Ctl | PropertyKind::Ltl => "specification",
+        };
+        match &self.name {
+            Some(name) if *name != self.text => format!("{kind} {name}: {}", self.text),
+            _ => format!("{kind} {}", self.text),
+        }
+    }
+}
+
 /// The index of the property with this name, or else with this number from 1.
 pub fn find_property(properties: &[Property], wanted: &str) -> Result<usize, InputError> {
     let by_name = properties

@@ -1,7 +1,6 @@
 //! The file of `mep check --certificate`, which `mep verify` reads.
 
 use super::languages::{Macros, ModelFile, Task};
-use super::report::heading;
 use crate::verify::{REJECTED, UNCONFIRMED};
 use mep::input::InputError;
 use mep::verdicts::System;
@@ -97,7 +96,7 @@ impl Task for Certificates {
             let shown = serde_json::from_value(entry.evidence)
                 .map_err(|error| format!("this is no evidence for such a model: {error}"))
                 .and_then(|evidence| system.verify(index, &evidence));
-            let property = heading(&properties[index]);
+            let property = properties[index].heading();
             match shown {
                 Ok(truth) => lines.push(format!("accepted: {property} is {truth}")),
                 Err(why) => {

@@ -107,7 +107,7 @@ impl ModelFile {
                 task.run(model)
             }
 
-            Language::Aiger => task.run(mep::circuits::aiger::Model::read(&self.name, text)?),
+            Language::Aiger => task.run(temporal::aiger::Model::read(&self.name, text)?),
 
             Language::Promela => {
                 let mut model =

@@ -1,9 +1,7 @@
 //! What `mep check` and `mep refine` print.
 
 use crate::{REFUSED, UNDECIDED, after_writing, complain};
-use mep::verdicts::{
-    CheckError, Delay, Event, Property, PropertyKind, Verdict, Warning, WarningKind,
-};
+use mep::verdicts::{CheckError, Delay, Event, Property, Verdict, Warning, WarningKind};
 use mep_base::counters::Counters;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -75,19 +73,6 @@ struct Printing {
     written: Result<()>,
 }
 
-/// A property as its line starts.
-pub fn heading(property: &Property) -> String {
-    let kind = match property.kind {
-        PropertyKind::Compute => "the result of",
-        PropertyKind::Invariant => "invariant",
-        PropertyKind::Ctl | PropertyKind::Ltl => "specification",
-    };
-    match &property.name {
-        Some(name) if *name != property.text => format!("{kind} {name}: {}", property.text),
-        _ => format!("{kind} {}", property.text),
-    }
-}
-
 impl<Trace: Display> Finding<Trace> {
     fn settle(&mut self, verdict: Verdict<Trace>) {
         (self.result, self.trace) = match verdict {
@@ -103,7 +88,7 @@ impl<Trace: Display> Finding<Trace> {
 
     fn write(&self, out: &mut dyn Write) -> Result<()> {
         let subject = match &self.claim {
-            Claim::Property(property) => heading(property),
+            Claim::Property(property) => property.heading(),
             Claim::Refinement { observed } => format!("refinement on {}", observed.join(", ")),
         };
         match &self.result {

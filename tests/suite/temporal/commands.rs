@@ -22,8 +22,9 @@ fn properties_are_reported_in_file_order_on_one_line_each() {
         COMPUTE MAX[n = 0, n = 2] INVARSPEC n < 1";
     let run = mep(&["check", "-", "--reachable"], model);
     let expected = "-- specification AG on IN p is true\n-- the result of MAX[n = 0, n = 2] is 2\n-- invariant n < 1 is false\n\
-        -- as demonstrated by the following execution sequence\n  -> State: 1 <-\n    n = 0\n    p.on = TRUE\n  \
-        -> State: 2 <-\n    n = 1\n-- reachable states: 3\n";
+        -- as demonstrated by the following execution sequence\n\
+        Trace Description: AG alpha Counterexample\nTrace Type: Counterexample\n  -> State: 1.1 <-\n    n = 0\n    p.on = TRUE\n  \
+        -> State: 1.2 <-\n    n = 1\n-- reachable states: 3\n";
     assert_eq!((run.code, &*run.out, &*run.errors), (1, expected, ""));
     assert_eq!(mep(&["check", "problems/peterson.smv"], "").code, 0);
 }
@@ -60,6 +61,11 @@ fn a_vacuous_model_fails_and_a_doubtful_one_gets_a_warning() {
         for (property, code) in properties.into_iter().zip(codes) {
             let model = format!("MODULE main VAR b : boolean; {constraint} {property}");
             let run = mep(&["check", "-", "--json"], &*model);
+            assert_eq!(
+                mep(&["check", "-", "--engine=bmc,ic3"], &*model).code,
+                code,
+                "{model}"
+            );
             let document: Value = serde_json::from_str(&run.out).unwrap();
             assert_eq!(run.code, code, "{model}");
             assert_eq!(document["error"].is_string(), code == 2, "{model}");
@@ -90,6 +96,111 @@ fn limits_leave_the_rest_undecided() {
     let run = mep(&["check", "-"], format!("{COUNTER} INVARSPEC n != 0ud40_5"));
     assert_eq!((run.code, run.out.matches("State:").count()), (1, 6));
     assert_eq!(mep(&["check", "absent.smv"], "").code, 2);
+}
+
+#[test]
+fn traces_are_numbered_and_show_definitions() {
+    let model = "MODULE main VAR n : 0..3; IVAR up : boolean; DEFINE is_odd := n mod 2 = 1; rises := up & n < 3;
+        ASSIGN init(n) := 0; next(n) := rises ? n + 1 : n;
+        INVARSPEC n < 4 LTLSPEC F is_odd SPEC NAME even := AG !is_odd";
+    let out = mep(&["check", "-"], model).out;
+    let expected = "-- specification even: AG !is_odd is false
+-- as demonstrated by the following execution sequence
+Trace Description: CTL Counterexample
+Trace Type: Counterexample
+  -> State: 2.1 <-
+    n = 0
+    is_odd = FALSE
+  -> Input: 2.2 <-
+    up = TRUE
+    rises = TRUE
+  -> State: 2.2 <-
+    n = 1
+    is_odd = TRUE
+";
+    assert!(
+        out.ends_with(expected) && out.contains("LTL Counterexample"),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_trace_is_saved_as_waves() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trace.vcd");
+    let model = r#"MODULE part VAR n : 0..2; ASSIGN init(n) := 0; next(n) := 2;
+        MODULE main VAR p : part; "a.b $end" : {off}; IVAR i : boolean; INVARSPEC p.n = 0"#;
+    assert_eq!(
+        mep(&["check", "-", "--output", path.to_str().unwrap()], model).code,
+        1
+    );
+    let expected = r#"$scope module main $end
+$var string 1 A "a.b_$end" $end
+$var wire 1 B i $end
+$scope module p $end
+$var wire 2 C n $end
+$upscope $end
+$upscope $end
+$enddefinitions $end
+#0
+soff A
+0B
+b00 C
+#1
+xB
+b10 C
+#2
+"#;
+    let waves = std::fs::read_to_string(path).unwrap();
+    assert!(waves.ends_with(expected), "{waves}");
+}
+
+#[test]
+fn a_property_that_cannot_be_read_leaves_the_others() {
+    let model = "MODULE main VAR n : 0..3;
+        INVARSPEC n < 4 SPEC NAME torn := AG (n = LTLSPEC G absent INVARSPEC 1 / n = 1; SPEC AG n @ 1 SPEC EF n = 2";
+    let run = mep(&["check", "-", "--json"], model);
+    let document: Value = serde_json::from_str(&run.out).unwrap();
+    let results = document["results"].as_array().unwrap().iter();
+    let results = Vec::from_iter(results.map(|own| own["result"].as_bool()));
+    assert_eq!(results, [Some(true), None, None, None, None, Some(true)]);
+    assert_eq!((run.code, run.errors.matches("error").count()), (2, 4));
+    assert_eq!(document["results"][1]["name"], "torn");
+    assert_eq!(mep(&["check", "-", "--property=6"], model).code, 0);
+}
+
+#[test]
+fn a_name_that_instances_share_gets_their_paths() {
+    let model = "MODULE cell(bit) INVARSPEC NAME high := bit MODULE main VAR a : cell(TRUE); b : cell(FALSE);";
+    for (name, code) in [("a.high", 0), ("b.high", 1), ("high", 2)] {
+        assert_eq!(mep(&["check", "-", "--property", name], model).code, code);
+    }
+}
+
+#[test]
+fn a_premise_that_is_never_true_gets_a_warning() {
+    let model = "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := n = 0 ? 2 : 0;";
+    for engine in ["bdd", "bmc,ic3"] {
+        for (property, is_idle) in [
+            ("INVARSPEC n = 1 -> FALSE", true),
+            ("SPEC AG (n = 0 -> AX n = 2) & AG (n = 1 -> AF n = 3)", true),
+            ("LTLSPEC G (n = 1 -> F n = 3)", true),
+            ("LTLSPEC G (n = 2 -> X n = 0)", false),
+            ("INVARSPEC (n = 1 -> FALSE) & n = 0", false),
+        ] {
+            let run = mep(
+                &["check", "-", "--engine", engine],
+                format!("{model} {property}"),
+            );
+            let has_warning = run.errors.contains("the premise `n = 1` is never true");
+            assert_eq!(
+                (has_warning, run.errors.is_empty()),
+                (is_idle, !is_idle),
+                "{property}: {}",
+                run.errors
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What SMV text means, and how it is refused.
 
-use super::{events, verdicts};
+use super::{refusal, verdicts};
 
 #[test]
 fn constant_expressions_have_their_values() {
@@ -176,24 +176,50 @@ fn refusals_name_their_line_and_cause() {
         ("VAR again : main;", "module `main` contains itself"),
         ("VAR part : absent;", "there is no module `absent`"),
         ("VAR x : integer;", "`integer` is not supported"),
-        ("VAR x : word[65];", "a word of 65 bits is not supported"),
+        (
+            "VAR x : word[100001];",
+            "a word of 100001 bits is not supported",
+        ),
+        (
+            "VAR x : word[4000]; INVARSPEC x * x = x",
+            "past the limit of 20000000 gates",
+        ),
+        ("VAR x : word[70]; INVARSPEC toint(x) = 0", "above 2^64"),
+        (
+            "VAR m : array word[40] of boolean;",
+            "past the limit of 100000 bits",
+        ),
+        ("VAR row[1] : boolean;", "`row[1]` is declared twice"),
+        ("DEFINE d[0] := b; d[0] := b;", "`d[0]` is declared twice"),
+        ("DEFINE d[n] := b;", "numerals for its indices"),
+        (
+            "DEFINE d[0] := b; d[2] := b; SPEC d[n mod 3]",
+            "`d[1]` is not declared",
+        ),
+        ("SPEC row = [b, b]", "different ranges"),
+        ("SPEC row & b", "this is a whole array"),
+        ("ASSIGN init(b) := row;", "this is a whole array"),
+        ("SPEC WRITE(row, n, b) = row", "index can lie outside 0..2"),
+        ("SPEC b IN n", "expected an instance"),
+        ("LTLSPEC F [2, 1] b", "out of order"),
+        ("LTLSPEC b U [1, 2] b", "gives no meaning"),
+        ("PSLSPEC {b; b} |-> {b};", "sequences"),
+        ("PSLSPEC b -> b -> b;", "add brackets"),
+        ("PSLSPEC always AF b;", "does not mix"),
+        ("#define N 3", "no preprocessor"),
+        ("SPEC b /-- open", "not closed"),
         (
             "VAR x : array 0..1000000000000 of boolean;",
             "past the limit of 100000 bits",
         ),
-        (
-            "SPEC floor(n) = 0",
-            "`floor` with these 1 arguments is not supported",
-        ),
-        ("PSLSPEC always b", "`PSLSPEC` is not supported"),
+        ("SPEC floor(n) = 0", "the function `floor` is not supported"),
+        ("PRED b", "`PRED` is not supported"),
         ("SPEC b &", "but found the end of the file"),
     ] {
         let declarations = "b : boolean; n : 0..3; s : {on, off}; t : {other}; w : word[4]; row : array 0..2 of boolean;";
-        let error = events(&format!(
+        let error = refusal(&format!(
             "MODULE main VAR {declarations} IVAR i : boolean;\n{line}"
-        ))
-        .unwrap_err()
-        .to_string();
+        ));
         assert!(
             error.contains(cause) && error.contains("test.smv:2:"),
             "{line}\n{error}"

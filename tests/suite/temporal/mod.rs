@@ -1,8 +1,12 @@
 //! `mep check` and `mep refine`.
 
+mod certificates;
 mod commands;
+mod engines;
+mod extensions;
 mod language;
 mod precedence;
+mod simulation;
 
 use mep::Limits;
 use mep::temporal::{CheckError, Event, Model, Verdict};
@@ -20,11 +24,24 @@ fn events(text: &str) -> Result<Vec<Event>, CheckError> {
         .map(|()| events)
 }
 
+/// Why the model, or else the first of its properties, is refused.
+fn refusal(text: &str) -> String {
+    let refused = |event| match event {
+        Event::Refused(_, error) => Some(error.to_string()),
+        _ => None,
+    };
+    match events(text) {
+        Ok(events) => events.into_iter().find_map(refused).unwrap_or_default(),
+        Err(error) => error.to_string(),
+    }
+}
+
 /// `T` or `F` for each property of `main`, whose body this is.
 fn verdicts(body: &str) -> String {
     let letter = |event| match event {
         Event::Verdict(_, Verdict::True) => Some('T'),
         Event::Verdict(_, Verdict::False(_)) => Some('F'),
+        Event::Refused(_, error) => panic!("{error}"),
         _ => None,
     };
     events(&format!("MODULE main {body}"))

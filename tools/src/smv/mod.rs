@@ -6,8 +6,11 @@ mod random;
 pub use random::RandomModel;
 
 use mep::Limits;
-use mep::temporal::{Delay, Event, Model, Verdict};
+use mep::portfolio::Stop;
+use mep::temporal::{CheckError, Delay, Event, Model, Verdict};
+use mep::verdicts::{Request, System};
 use oracle::Graph;
+use std::num::NonZero;
 use std::time::Instant;
 
 fn limits() -> Limits {
@@ -19,7 +22,7 @@ fn limits() -> Limits {
 }
 
 fn verdicts(
-    check: impl FnOnce(&mut dyn FnMut(Event)) -> Result<(), mep::temporal::CheckError>,
+    check: impl FnOnce(&mut dyn FnMut(Event)) -> Result<(), CheckError>,
 ) -> Result<Vec<Verdict>, String> {
     let mut verdicts = Vec::new();
     let end = check(&mut |event| {
@@ -42,6 +45,64 @@ fn describe(verdict: &Verdict, is_shortest: bool) -> String {
         Verdict::Delay(Delay::Steps(steps)) => steps.to_string(),
         Verdict::Delay(other) => format!("{other:?}"),
     }
+}
+
+/// What one engine alone decides of the seed's model within some work, with each certificate verified.
+/// An error shows a model on which that differs from the oracle.
+pub fn compare_engine(seed: u64, engine: &str, work: u64) -> Result<Vec<String>, String> {
+    let model = RandomModel::new(&mut fastrand::Rng::with_seed(seed));
+    let fault = |why: String| format!("-- seed {seed}, {engine}: {why}\n{model}");
+    let read = Model::read("random.smv", model.to_string().as_bytes());
+    let read = read.map_err(|error| fault(error.to_string()))?;
+    let request = Request {
+        threads: Some(NonZero::<usize>::MIN),
+        work_limit: (engine != "bdd").then_some(work),
+        engines: vec![engine.into()],
+        wants_certificates: true,
+        ..Request::new(&limits(), Instant::now())
+    };
+    let mut events = Vec::new();
+    match read
+        .clone()
+        .check_with(&request, |event| events.push(event))
+    {
+        Ok(()) | Err(CheckError::Stopped(Stop::GaveUp)) => (),
+        Err(error) => return Err(fault(error.to_string())),
+    }
+    let graph = Graph::new(&model);
+    let mut results = Vec::new();
+    let mut may_be_longer = false;
+    let mut certified = None;
+    for event in events {
+        match event {
+            Event::Explanation(..) => may_be_longer = true,
+            Event::Certificate(index, evidence) => {
+                certified = Some(read.verify(index, &evidence).map_err(fault)?)
+            }
+            Event::Warning(warning) if warning.message.contains("bug") => {
+                return Err(fault(warning.message));
+            }
+            Event::Verdict(index, verdict) => {
+                let (kind, formula) = &model.properties[index];
+                let is_shortest = *kind == "INVARSPEC" && !std::mem::take(&mut may_be_longer);
+                let found = describe(&verdict, is_shortest);
+                let expected = graph.decide(kind, formula);
+                let agrees = found == expected || found == "false" && expected.starts_with("false");
+                let is_backed = match certified.take() {
+                    Some(truth) => truth == (found == "true"),
+                    None => engine == "bdd" && *kind != "INVARSPEC",
+                };
+                if !agrees || !is_backed {
+                    return Err(fault(format!(
+                        "property {index} is {found}, by the oracle {expected}; backed: {is_backed}"
+                    )));
+                }
+                results.push(format!("{kind} {found}"));
+            }
+            _ => (),
+        }
+    }
+    Ok(results)
 }
 
 /// The results for the seed's model, and for a refinement of it. An error shows a model on which mep and the oracle differ.

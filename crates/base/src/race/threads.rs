@@ -8,7 +8,7 @@ use std::thread::{Builder, JoinHandle};
 pub struct Threads(Vec<JoinHandle<()>>);
 
 impl Threads {
-    pub(super) fn spawn(
+    pub fn spawn(
         &mut self,
         stack_bytes: usize,
         work: impl FnOnce() + Send + 'static,

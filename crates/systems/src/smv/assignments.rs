@@ -1,10 +1,11 @@
 //! `ASSIGN`: each variable's set of first values and of next values, process by process.
 
 use super::operators::Operand;
-use super::scopes::Scope;
+use super::scopes::{Entity, Scope};
 use super::syntax::{Form, Item, Phrase, Span};
 use super::{Reader, Result, wrong};
 use crate::expression::{Expression, Expressions, Features, Operator, Time, Variable};
+use crate::model::Vocabulary;
 use hashbrown::HashMap;
 use mep_base::deep;
 use std::collections::BTreeMap;
@@ -27,34 +28,71 @@ impl Reader<'_> {
                 }
                 _ => ("", target),
             };
-            let variable = self.assignable(scope, name, moment)?;
-            let span = self.tree.span(target);
-            let assigned = Operand {
-                expression: self.assigned_set(scope, variable, value, moment)?,
-                span,
-            };
-            match moment {
-                "init" => self.record(&mut initial, variable, assigned)?,
-                "next" => self.record(
-                    &mut by_process[self.instances[scope.0].process],
-                    variable,
-                    assigned,
-                )?,
-                _ => {
-                    let next = self.vocabulary.expressions.next(assigned.expression);
-                    self.record(
-                        &mut always,
-                        variable,
-                        Operand {
-                            expression: next,
+            for (variable, expression) in self.assigned_sets(scope, name, value, moment)? {
+                let span = self.tree.span(target);
+                let assigned = Operand { expression, span };
+                match moment {
+                    "init" => self.record(&mut initial, variable, assigned)?,
+                    "next" => {
+                        let process = self.instances[scope.0].process;
+                        self.record(&mut by_process[process], variable, assigned)?;
+                    }
+                    _ => {
+                        let expression = self.vocabulary.expressions.next(expression);
+                        let later = Operand {
+                            expression,
                             ..assigned.clone()
-                        },
-                    )?;
-                    self.record(&mut initial, variable, assigned)?;
+                        };
+                        self.record(&mut always, variable, later)?;
+                        self.record(&mut initial, variable, assigned)?;
+                    }
                 }
             }
         }
         self.store_assignments(&initial, &always, &by_process)
+    }
+
+    /// Turns each conjunct `next(x) = e` of `TRANS` into an assignment, where that means the same. An assignment
+    /// never blocks a step, so cones can leave it out, and it becomes a latch's function.
+    pub(super) fn assign_from_steps(&mut self) {
+        let Vocabulary {
+            expressions,
+            declarations,
+            ..
+        } = &mut *self.vocabulary;
+        let mut kept = Vec::new();
+        for step in std::mem::take(&mut self.machine.steps) {
+            // A conjunct may guard the requirements of a later one.
+            if expressions.has(step, Features::REQUIREMENT) {
+                kept.push(step);
+                continue;
+            }
+            for conjunct in expressions.operands(step, Operator::And) {
+                let node = &expressions[conjunct];
+                let assignment = |side: usize| {
+                    let (variable, Time::Next) = expressions.occurrence(node.arguments[side])?
+                    else {
+                        return None;
+                    };
+                    let value = node.arguments[1 - side];
+                    let declaration = &declarations[variable.0 as usize];
+                    let fits =
+                        declaration.next.is_none() && declaration.covers(expressions[value].ty);
+                    (fits && !expressions.has(value, Features::NEXT)).then_some((variable, value))
+                };
+                let sides = if node.operator == Operator::Equal {
+                    0..2
+                } else {
+                    0..0
+                };
+                match sides.filter_map(assignment).next() {
+                    Some((variable, value)) => declarations[variable.0 as usize].next = Some(value),
+                    None if conjunct == Expression::TRUE => (),
+                    None => kept.push(conjunct),
+                }
+            }
+        }
+        self.machine.steps = kept;
     }
 
     /// Gives each variable's declaration its first and next values.
@@ -117,8 +155,31 @@ impl Reader<'_> {
         )
     }
 
-    fn assignable(&mut self, scope: Scope, name: Phrase, moment: &str) -> Result<Variable> {
-        let Operand { expression, span } = self.operand(scope, name)?;
+    /// For each variable of the target, which may be an array.
+    fn assigned_sets(
+        &mut self,
+        scope: Scope,
+        target: Phrase,
+        value: Phrase,
+        moment: &str,
+    ) -> Result<Vec<(Variable, Expression)>> {
+        let sides = [self.entity(scope, target)?, self.entity(scope, value)?];
+        let target = self.tree.span(target);
+        let value = self.tree.span(value);
+        if let Entity::Value(_) = sides[0] {
+            sides[1].value(value.clone())?;
+        }
+        let mut sets = Vec::new();
+        self.elementwise(&sides, &value, &mut |reader, sides| {
+            let variable = reader.assignable(sides[0].expression, target.clone(), moment)?;
+            let set = reader.assigned_set(variable, sides[1].clone(), moment)?;
+            sets.push((variable, set));
+            Ok(set)
+        })?;
+        Ok(sets)
+    }
+
+    fn assignable(&self, expression: Expression, span: Span, moment: &str) -> Result<Variable> {
         match self.vocabulary.expressions.occurrence(expression) {
             Some((variable, _)) if self.vocabulary[variable].is_input => {
                 wrong(span, "an input variable cannot be assigned")
@@ -139,12 +200,10 @@ impl Reader<'_> {
     /// The value, required to be among the variable's own.
     fn assigned_set(
         &mut self,
-        scope: Scope,
         variable: Variable,
-        value: Phrase,
+        value: Operand,
         moment: &str,
     ) -> Result<Expression> {
-        let value = self.operand(scope, value)?;
         let declaration = self.vocabulary[variable].clone();
         match moment {
             "next" => self.allow(
@@ -163,11 +222,7 @@ impl Reader<'_> {
         )?;
         let ty = self.ty(&value);
         let expressions = &mut self.vocabulary.expressions;
-        if declaration
-            .code(ty.high)
-            .zip(declaration.code(ty.low))
-            .is_some_and(|(high, low)| high - low == ty.high - ty.low)
-        {
+        if declaration.covers(ty) {
             return Ok(value.expression);
         }
         let allowed = match &declaration.listed {

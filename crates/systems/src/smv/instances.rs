@@ -44,27 +44,23 @@ impl<'a> Reader<'a> {
             );
             self.machine.variables.extend(self.selector);
         }
-        // These name a part of another instance, which has only now come to exist.
+        // These may name a part of another instance, which has only now come to exist.
         for (scope, item) in self.items.clone() {
             let &Item::Define(name, value) = item else {
                 continue;
             };
-            let span = self.tree.span(name);
             let &Form::Member(owner, member) = self.tree.form(name) else {
-                return wrong(span, "expected a name to define");
+                unreachable!("the other definitions are bound");
             };
-            let owner = self.instance(scope, owner)?;
-            self.bind(
-                owner,
-                (span, member),
-                Slot::Unread {
-                    scope,
-                    phrase: value,
-                    is_parameter: false,
-                },
-            )?;
+            let slot = Slot::definition(scope, value);
+            match self.entity(scope, owner) {
+                Ok(Entity::Instance(owner)) => {
+                    self.bind(owner, (self.tree.span(name), member), slot)?
+                }
+                _ => self.bind_path(scope, name, slot)?,
+            }
         }
-        Ok(())
+        self.refuse_clashes()
     }
 
     fn module(
@@ -124,9 +120,13 @@ impl<'a> Reader<'a> {
         // Definitions come first, because a type may use them.
         self.gather(scope, module, self.instances[scope.0].depth, &mut variables)?;
         for declaration in variables {
-            let path = format!("{}{}", self.instances[scope.0].prefix, declaration.name.1);
+            let path = format!(
+                "{}{}",
+                self.instances[scope.0].prefix,
+                self.declared_name(declaration.name)?
+            );
             let entity = self.declare(scope, declaration, path, &declaration.dimensions)?;
-            self.bind(scope, declaration.name.clone(), Slot::Variable(entity))?;
+            self.bind_path(scope, declaration.name, Slot::Variable(entity))?;
         }
         Ok(scope)
     }
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         for item in &module.items {
             match item {
                 Item::Variable(declaration) => variables.push(declaration),
-                Item::Constant(name) => _ = self.constants.insert(name),
+                &Item::Constant(name) => _ = self.constant(name)?,
                 Item::Isa(name) => deep(|| {
                     self.gather(
                         scope,
@@ -152,20 +152,11 @@ impl<'a> Reader<'a> {
                         variables,
                     )
                 })?,
-                &Item::Define(name, phrase) => match self.tree.form(name) {
-                    Form::Name(word) => {
-                        self.bind(
-                            scope,
-                            (self.tree.span(name), word),
-                            Slot::Unread {
-                                scope,
-                                phrase,
-                                is_parameter: false,
-                            },
-                        )?;
-                    }
-                    _ => self.items.push((scope, item)),
-                },
+                &Item::Define(name, phrase)
+                    if !matches!(self.tree.form(name), Form::Member(..)) =>
+                {
+                    self.bind_path(scope, name, Slot::definition(scope, phrase))?;
+                }
                 _ => self.items.push((scope, item)),
             }
         }
@@ -180,9 +171,9 @@ impl<'a> Reader<'a> {
         dimensions: &[Phrase],
     ) -> Result<Entity> {
         self.parts += 1;
-        self.check_size(declaration.name.0.clone())?;
+        self.check_size(self.tree.span(declaration.name))?;
         if let Some((&range, inner)) = dimensions.split_first() {
-            let (low, high) = self.constant_range(scope, range)?;
+            let (low, high) = self.dimension(scope, range)?;
             let elements = (low..=high).map(|index| {
                 deep(|| self.declare(scope, declaration, format!("{path}[{index}]"), inner))
             });
@@ -192,16 +183,18 @@ impl<'a> Reader<'a> {
         }
         let (ty, listed) = match declaration.element {
             Element::Boolean => (Type::BOOLEAN, None),
-            Element::Word { is_signed, width } => {
-                let width = self.operand(scope, width)?;
-                (Type::word(is_signed, self.word_width(&width, 0)?), None)
-            }
+            Element::Word { is_signed, width } => (self.word_type(scope, is_signed, width)?, None),
             Element::Process(phrase) => return self.submodule(scope, declaration, path, phrase),
             Element::Other(phrase) => match self.tree.form(phrase) {
                 Form::Operation("..", _) => self
                     .constant_range(scope, phrase)
                     .map(|(low, high)| (Type::scalar(low, high), None))?,
                 Form::Operation("union", members) => self.enumeration(scope, members)?,
+                &Form::Element(name, width)
+                    if matches!(self.tree.form(name), Form::Name("Word")) =>
+                {
+                    (self.word_type(scope, false, width)?, None)
+                }
                 _ => return self.submodule(scope, declaration, path, phrase),
             },
         };
@@ -209,11 +202,25 @@ impl<'a> Reader<'a> {
             .vocabulary
             .declare(path, ty, listed, declaration.section == "IVAR");
         self.bits += self.vocabulary[variable].bit_count() as usize;
+        self.check_size(self.tree.span(declaration.name))?;
         self.machine.variables.push(variable);
         if declaration.section == "FROZENVAR" {
             self.frozen.push(variable);
         }
         Ok(Entity::Value(self.vocabulary[variable].current))
+    }
+
+    fn word_type(&mut self, scope: Scope, is_signed: bool, width: Phrase) -> Result<Type> {
+        let width = self.operand(scope, width)?;
+        Ok(Type::word(is_signed, self.word_width(&width, 0)?))
+    }
+
+    /// Declares a symbolic constant.
+    fn constant(&mut self, name: Phrase) -> Result<Value> {
+        let name = self.declared_name(name)?;
+        let value = self.vocabulary.symbol(&name);
+        self.constants.insert(name);
+        Ok(value)
     }
 
     fn enumeration(
@@ -224,10 +231,7 @@ impl<'a> Reader<'a> {
         let mut values = Vec::new();
         for &member in members {
             values.push(match *self.tree.form(member) {
-                Form::Name(name) => {
-                    self.constants.insert(name);
-                    self.vocabulary.symbol(name)
-                }
+                Form::Name(_) | Form::Member(..) => self.constant(member)?,
                 _ => self
                     .operand(scope, member)
                     .and_then(|operand| self.integer_constant(&operand))?,
@@ -265,7 +269,7 @@ impl<'a> Reader<'a> {
         if let Element::Process(_) = declaration.element {
             if path == "main" {
                 return wrong(
-                    declaration.name.0.clone(),
+                    self.tree.span(declaration.name),
                     "the process `main` exists already",
                 );
             }

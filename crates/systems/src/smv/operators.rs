@@ -2,10 +2,10 @@
 
 use super::syntax::Span;
 use super::{Reader, Result, wrong};
-use crate::expression::{Expression, FIRST_SYMBOL, Features, Kind, Operator, Type, Value};
+use crate::expression::{
+    Expression, FIRST_SYMBOL, Features, Kind, MAX_INTEGER, Operator, Type, Value,
+};
 use mep_base::diagnostics::InputErrorKind;
-
-const MAX_INTEGER: Value = 1 << 64;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -16,7 +16,7 @@ pub struct Operand {
 pub fn describe(ty: Type) -> String {
     match ty.kind {
         Kind::Boolean => "a Boolean".into(),
-        Kind::Word => format!(
+        Kind::Word(_) => format!(
             "{} word[{}]",
             if ty.is_signed() {
                 "a signed"
@@ -32,7 +32,7 @@ pub fn describe(ty: Type) -> String {
 
 /// Whether values of the two types can be compared. As in CMU SMV, a Boolean is also 0 or 1.
 pub fn are_comparable(left: Type, right: Type) -> bool {
-    if left.kind == Kind::Word || right.kind == Kind::Word {
+    if left.is_word() || right.is_word() {
         return left == right;
     }
     left.low.max(right.low) < FIRST_SYMBOL || left.high.min(right.high) >= FIRST_SYMBOL
@@ -111,7 +111,7 @@ impl Reader<'_> {
 
     pub(super) fn join(&self, known: Type, operand: &Operand) -> Result<Type> {
         let ty = self.ty(operand);
-        if ty == known || ty.kind != Kind::Word && known.kind != Kind::Word {
+        if ty == known || !ty.is_word() && !known.is_word() {
             return Ok(known.join(ty));
         }
         self.expected(&describe(known), operand)
@@ -133,7 +133,7 @@ impl Reader<'_> {
     ) -> Result<Expression> {
         let is_on_words = operands
             .first()
-            .is_some_and(|first| self.ty(first).kind == Kind::Word);
+            .is_some_and(|first| self.ty(first).is_word());
         if !is_on_words && let Some(formula) = self.logical(operator, operands, &span)? {
             return Ok(formula);
         }
@@ -186,7 +186,7 @@ impl Reader<'_> {
                     .if_then_else(is_left, left.expression, right.expression)
             }
             ("count", _) => self.count(operands)?,
-            ("toint", [operand]) => self.scalar_of(operand)?,
+            ("toint", [operand]) => self.scalar_of(operand, span)?,
             ("bool", [operand]) => {
                 let number = self.integer(operand)?;
                 let is_zero = self.vocabulary.expressions.equal(number, Expression::FALSE);
@@ -262,16 +262,13 @@ impl Reader<'_> {
         Ok(sum)
     }
 
-    fn scalar_of(&mut self, operand: &Operand) -> Result<Expression> {
+    fn scalar_of(&mut self, operand: &Operand, span: Span) -> Result<Expression> {
         let number = self.integer(operand)?;
-        let ty = Type {
-            kind: Kind::Scalar,
-            ..self.ty(operand)
-        };
+        let ty = within_limit(self.ty(operand).low, self.ty(operand).high, span)?;
         Ok(self.cast(number, ty))
     }
 
-    fn negated_if(&mut self, is_negated: bool, formula: Expression) -> Expression {
+    pub(super) fn negated_if(&mut self, is_negated: bool, formula: Expression) -> Expression {
         if is_negated {
             self.vocabulary.expressions.not(formula)
         } else {
@@ -361,7 +358,7 @@ impl Reader<'_> {
                 )
             }
         };
-        let ty = if a.kind == Kind::Word {
+        let ty = if a.is_word() {
             a
         } else {
             within_limit(low, high, span.clone())?

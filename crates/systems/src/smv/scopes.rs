@@ -1,6 +1,8 @@
 //! The instances of modules, and what the names in each stand for.
 
-use super::syntax::Phrase;
+use super::operators::Operand;
+use super::syntax::{Phrase, Span};
+use super::{Result, wrong};
 use crate::expression::{Expression, Value};
 use indexmap::IndexMap;
 use std::rc::Rc;
@@ -9,6 +11,7 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scope(pub usize);
 
+#[derive(Clone)]
 pub struct Instance<'a> {
     /// Empty for `main`, else the instance's path and a dot.
     pub prefix: String,
@@ -25,6 +28,29 @@ pub enum Entity {
     Instance(Scope),
     /// With its first index.
     Array(Value, Rc<[Entity]>),
+    /// The start of some full names, such as `a` where `a[0]` and `a[1]` are declared.
+    Stem(Rc<str>),
+}
+
+impl Entity {
+    /// None unless it is a single value.
+    pub fn operand(&self, span: &Span) -> Option<Operand> {
+        let &Self::Value(expression) = self else {
+            return None;
+        };
+        let span = span.clone();
+        Some(Operand { expression, span })
+    }
+
+    pub fn value(&self, span: Span) -> Result<Operand> {
+        let found = match self {
+            &Self::Value(expression) => return Ok(Operand { expression, span }),
+            Self::Instance(_) => "an instance of a module",
+            Self::Array(..) => "a whole array",
+            Self::Stem(_) => "only the start of a name",
+        };
+        wrong(span, format!("expected a value, but this is {found}"))
+    }
 }
 
 /// The meaning of a name. Definitions and arguments are read when they are first needed.
@@ -38,4 +64,14 @@ pub enum Slot {
     Definition(Entity),
     Parameter(Entity),
     Variable(Entity),
+}
+
+impl Slot {
+    pub fn definition(scope: Scope, phrase: Phrase) -> Self {
+        Self::Unread {
+            scope,
+            phrase,
+            is_parameter: false,
+        }
+    }
 }

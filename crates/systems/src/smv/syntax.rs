@@ -19,6 +19,8 @@ pub enum Form<'a> {
     Array(Vec<Phrase>),
     /// An operator by its spelling. `case` has conditions and values in turn; `[:]` selects bits.
     Operation(&'a str, Vec<Phrase>),
+    /// PSL's `forall` or `forany`: its connective, its name, that name's values and ranges, and its body.
+    Replication(&'a str, &'a str, Vec<Phrase>, Phrase),
     /// A built-in function, or a module with its arguments.
     Call(&'a str, Vec<Phrase>),
 }
@@ -55,7 +57,7 @@ pub enum Element {
 pub struct VariableDeclaration<'a> {
     /// `VAR`, `IVAR` or `FROZENVAR`.
     pub section: &'a str,
-    pub name: Name<'a>,
+    pub name: Phrase,
     /// The index ranges of an array, outermost first.
     pub dimensions: Vec<Phrase>,
     pub element: Element,
@@ -64,19 +66,22 @@ pub struct VariableDeclaration<'a> {
 pub enum Item<'a> {
     Variable(VariableDeclaration<'a>),
     Define(Phrase, Phrase),
-    Constant(&'a str),
+    Constant(Phrase),
     Assign(Phrase, Phrase),
     Isa(Name<'a>),
     /// By its section's keyword.
     Constraint(&'a str, Phrase),
     Compassion(Phrase, Phrase),
-    /// By its section's keyword, or `MIN` or `MAX`.
-    Property {
-        keyword: &'a str,
-        name: Option<&'a str>,
-        span: Span,
-        formulas: Vec<Phrase>,
-    },
+    /// From its keyword on.
+    Property(Span),
+}
+
+pub struct Claim<'a> {
+    /// That of its section, or `MIN` or `MAX`.
+    pub keyword: &'a str,
+    pub formulas: Vec<Phrase>,
+    /// The instance after `IN`.
+    pub context: Option<Phrase>,
 }
 
 pub struct Module<'a> {

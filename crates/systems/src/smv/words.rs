@@ -3,10 +3,10 @@
 use super::operators::Operand;
 use super::syntax::Span;
 use super::{Reader, Result, wrong};
-use crate::expression::{Expression, Kind, Operator, Type, Value};
+use crate::expression::{Expression, Number, Operator, Type, Value};
 use mep_base::diagnostics::InputErrorKind;
 
-const MAX_WIDTH: Value = 64;
+const MAX_WIDTH: Value = super::MAX_BITS as Value;
 
 fn checked_width(width: Value, span: Span) -> Result<u32> {
     if (1..=MAX_WIDTH).contains(&width) {
@@ -50,26 +50,41 @@ impl Reader<'_> {
         let ty = Type::word(is_signed, checked_width(width, span.clone())?);
         // One more than the highest signed value is allowed, so that the lowest can be written with a minus.
         let most = if is_signed && radix == 10 {
-            -ty.low
+            -ty.least()
         } else {
-            ty.high - ty.low
+            ty.mask()
         };
-        let Some(value) = Value::from_str_radix(&digits, radix)
+        let Some(value) = Number::from_str_radix(&digits, radix)
             .ok()
-            .filter(|&value| value <= most)
+            .filter(|value| *value <= most)
         else {
             return wrong(
                 span,
                 format!("these digits are not a value of {width} bits in base {radix}"),
             );
         };
-        let value = self.vocabulary.expressions.scalar(value);
-        Ok(self.cast(value, ty))
+        Ok(self.word_of(&value, ty))
+    }
+
+    /// An expression holds only small constants, so a wide one is put together from its limbs.
+    fn word_of(&mut self, value: &Number, ty: Type) -> Expression {
+        let mut word = self.vocabulary.expressions.constant(0, ty);
+        for place in (0..ty.width() as usize).step_by(u64::BITS as usize) {
+            let limb = (value >> place) & Number::from(u64::MAX);
+            let limb = Value::try_from(limb).expect("a limb is small");
+            if limb != 0 {
+                let limb = self.vocabulary.expressions.scalar(limb);
+                let limb = self.cast(limb, ty);
+                let parts = [word, self.shift(Operator::ShiftLeft, limb, place as Value)];
+                word = self.vocabulary.expressions.apply(Operator::Or, &parts, ty);
+            }
+        }
+        word
     }
 
     fn word(&self, operand: &Operand) -> Result<Type> {
         Some(self.ty(operand))
-            .filter(|ty| ty.kind == Kind::Word)
+            .filter(|ty| ty.is_word())
             .map_or_else(|| self.expected("a word", operand), Ok)
     }
 
@@ -195,7 +210,7 @@ impl Reader<'_> {
                 );
                 self.concatenate(high.expression, low.expression, width, ty)
             }
-            ("[:]", [word, high, low]) => self.select_bits(word, high, low, span)?,
+            ("[:]" | "select", [word, high, low]) => self.select_bits(word, high, low, span)?,
             ("word1", [bit]) => self
                 .condition(bit)
                 .map(|bit| self.cast(bit, Type::word(false, 1)))?,

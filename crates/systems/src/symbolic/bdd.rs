@@ -36,10 +36,6 @@ impl Bdd {
         self.0.xor(&other.0).into()
     }
 
-    pub fn same(&self, other: &Self) -> Self {
-        self.0.equiv(&other.0).into()
-    }
-
     pub fn without(&self, other: &Self) -> Self {
         other.0.imp_strict(&self.0).into()
     }

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use mep_base::deep;
 
 pub struct Labelling<'a> {
-    system: &'a System<'a>,
+    system: &'a System,
     expressions: &'a Expressions,
     fairness: &'a Fairness,
     /// The reachable states that have a fair path. No other state counts.
@@ -21,7 +21,7 @@ pub struct Labelling<'a> {
 }
 
 impl<'a> Labelling<'a> {
-    pub fn new(system: &'a System<'a>, fairness: &'a Fairness, fair: &'a Bdd) -> Self {
+    pub fn new(system: &'a System, fairness: &'a Fairness, fair: &'a Bdd) -> Self {
         Self {
             system,
             expressions: &system.space.vocabulary.expressions,
@@ -51,7 +51,7 @@ impl<'a> Labelling<'a> {
             },
         ) = (self.system, &self.expressions[formula]);
         let states = deep(|| match operator {
-            _ if !features.contains(Features::CTL) => Encoder::new(system.space).truth(formula),
+            _ if !features.contains(Features::CTL) => Encoder::new(&system.space).truth(formula),
             Operator::Not => self.label(arguments[0]).not(),
             Operator::And => self.label(arguments[0]).and(&self.label(arguments[1])),
             Operator::Or => self.label(arguments[0]).or(&self.label(arguments[1])),

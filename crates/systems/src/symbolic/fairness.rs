@@ -14,7 +14,7 @@ pub struct Fairness {
 
 impl Fairness {
     pub fn new(system: &System, machine: &Machine) -> Self {
-        let mut encoder = Encoder::new(system.space);
+        let mut encoder = Encoder::new(&system.space);
         Self {
             justice: machine
                 .justice

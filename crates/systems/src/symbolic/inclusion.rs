@@ -7,10 +7,10 @@ use crate::evaluation::State;
 use crate::expression::{Time, Variable};
 use hashbrown::HashMap;
 
-pub struct Inclusion<'a> {
-    pub implementation: System<'a>,
+pub struct Inclusion {
+    pub implementation: System,
     /// The specification, constrained to show what the implementation shows. It reads the variables of both.
-    pub monitor: System<'a>,
+    pub monitor: System,
 }
 
 /// States of the implementation, with all the states that the specification can be in after the same trace.
@@ -21,7 +21,7 @@ struct Subset {
     origin: Option<(usize, Bdd)>,
 }
 
-impl Inclusion<'_> {
+impl Inclusion {
     /// A shortest run of the implementation that the specification cannot follow.
     pub fn counterexample(&self) -> Option<Vec<State>> {
         let Self {
@@ -97,7 +97,7 @@ impl Inclusion<'_> {
                 monitor,
             },
             space,
-        ) = (self, self.monitor.space);
+        ) = (self, &*self.monitor.space);
         let hidden = space.bit_set(monitor.occurrences(Time::Now));
         let (mut subsets, mut seen) = (Vec::<Subset>::new(), HashMap::<Bdd, Bdd>::new());
         let mut all = [
@@ -167,7 +167,7 @@ impl Inclusion<'_> {
                 monitor,
             },
             space,
-        ) = (self, self.monitor.space);
+        ) = (self, &*self.monitor.space);
         let hidden = space.bit_set(monitor.stored.iter().map(|&variable| (variable, time)));
         let starts: Vec<Variable> = [&implementation.stored[..], &implementation.inputs].concat();
         std::iter::from_fn(move || {

@@ -1,15 +1,20 @@
 //! Everything that works on BDDs.
 
 mod actions;
-pub mod bdd;
-pub mod ctl;
-pub mod encoding;
-pub mod fairness;
+mod bdd;
+mod cone;
+pub mod coroutine;
+mod ctl;
+mod encoding;
+pub mod engine;
+mod fairness;
+pub mod guest;
 pub mod inclusion;
+pub mod jobs;
+mod leaders;
 pub mod order;
 mod relation;
-pub mod requirements;
 mod sifting;
 pub mod space;
 pub mod system;
-mod vector;
+pub mod tasks;

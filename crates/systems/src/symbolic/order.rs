@@ -1,9 +1,10 @@
 //! The first order of the BDD variables.
 
 use super::actions::actions;
+use super::leaders;
 use crate::expression::{Expression, Kind, Operator, Variable};
 use crate::model::{Machine, SELECTOR, Vocabulary};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -13,7 +14,8 @@ const WIDE: u32 = 4;
 /// Bits that stay together when the order changes.
 pub type Block = Vec<(Variable, u32)>;
 
-/// Starts from the order of declaration, and brings together what the steps relate. The choice of process is first.
+/// Starts from the order of declaration, and brings together what the steps relate. The choice of process is first,
+/// and then what steers the rest.
 pub fn initial<'a>(
     vocabulary: &Vocabulary,
     machines: impl IntoIterator<Item = &'a Machine>,
@@ -63,14 +65,21 @@ pub fn initial<'a>(
                 .map(|variable| group_of[&variable])
                 .collect::<BTreeSet<_>>()
         });
-    let places = force(
-        groups.len(),
-        &edges
-            .filter(|edge| edge.len() > 1)
-            .map(Vec::from_iter)
-            .collect::<Vec<_>>(),
-    );
-    groups.sort_by_key(|group| (!is_selector(group[0]), places[group_of[&group[0]]]));
+    let mut edges: Vec<_> = edges.collect();
+    let leaders = leaders::find(vocabulary);
+    let leaders: HashSet<usize> = leaders.iter().map(|variable| group_of[variable]).collect();
+    for edge in &mut edges {
+        edge.retain(|group| !leaders.contains(group));
+    }
+    let edges = edges
+        .into_iter()
+        .filter(|edge| edge.len() > 1)
+        .map(Vec::from_iter);
+    let places = force(groups.len(), &Vec::from_iter(edges));
+    groups.sort_by_key(|group| {
+        let own = group_of[&group[0]];
+        (!is_selector(group[0]), !leaders.contains(&own), places[own])
+    });
     for group in groups {
         let bits = group.iter().flat_map(|&variable| {
             (0..vocabulary[variable].bit_count()).map(move |bit| (variable, bit))
@@ -103,7 +112,7 @@ fn groups(vocabulary: &Vocabulary) -> Vec<Vec<Variable>> {
     };
     // A wide variable whose bits flow into the expression's value.
     let mut sources: HashMap<Expression, Variable> = HashMap::new();
-    for expression in expressions.all() {
+    for expression in expressions.all_from(0) {
         let node = &expressions[expression];
         let carried = if matches!(node.operator, Operator::ShiftLeft | Operator::ShiftRight) {
             &node.arguments[..1]

@@ -182,7 +182,7 @@ fn in_batches(space: &Space, mut parts: Vec<Cluster>) -> Vec<Cluster> {
 /// Those that concern the same variables are neighbours.
 fn conjuncts(space: &Space, machine: &Machine) -> Vec<Cluster> {
     let mut encoder = Encoder::new(space);
-    let vocabulary = space.vocabulary;
+    let vocabulary = &*space.vocabulary;
     let mut parts = Vec::new();
     for &variable in &machine.variables {
         let own = (

@@ -1,23 +1,31 @@
 //! The BDD variables that stand for a model's variables, and the upkeep of their manager.
 
-use super::bdd::{Bdd, halt};
+use super::bdd::Bdd;
+use super::coroutine::{self, Clock};
 use super::order::Block;
 use super::sifting;
+use super::tasks::StateSet;
+use crate::circuit::blasting::Blaster;
 use crate::evaluation::State;
-use crate::expression::{Occurrence, Time, Variable};
+use crate::expression::{Number, Occurrence, Time, Variable};
 use crate::model::Vocabulary;
-use mep_base::limits::Stop;
-use mep_base::race::Cancellation;
+use hashbrown::HashMap;
+use mep_base::counters::Counters;
+use mep_base::deep;
+use mep_base::race::lock;
+use mep_circuits::{Graph, Signal};
 use oxidd::bcdd::{BCDDFunction, BCDDManagerRef};
 use oxidd::util::{SatCountCache, num::Natural};
-use oxidd::{BooleanFunction, FunctionSubst, Manager, ManagerRef, Subst, VarNo};
-use std::cell::RefCell;
+use oxidd::{
+    BooleanFunction, Function, FunctionSubst, HasLevel, Manager, ManagerRef, Subst, VarNo,
+};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-/// A node, its place in the unique table, and slack.
-const BYTES_PER_NODE: u64 = 32;
+/// A node, its place in the unique table, and room for the other engines.
+const BYTES_PER_NODE: u64 = 48;
 const MAX_NODES: u64 = 1 << 30;
 
 const CACHE_ENTRIES: usize = 1 << 18;
@@ -29,11 +37,21 @@ const SIFTING_NODES: usize = 10_000;
 /// Sifting a new relation is cheap, because little else is alive.
 const FIRST_SIFTING: Duration = Duration::from_millis(20);
 
-/// What the checking thread shares with the one that waits for it.
+/// What the threads that work on BDDs share with the one that waits for them.
 #[derive(Debug, Default)]
 pub struct Gauges {
     pub nodes: AtomicUsize,
     pub images: AtomicUsize,
+    pub clock: Arc<Clock>,
+}
+
+impl Gauges {
+    pub fn counters(&self) -> Counters {
+        vec![
+            ("images", self.images.load(Relaxed) as u64),
+            ("BDD nodes", self.nodes.load(Relaxed) as u64),
+        ]
+    }
 }
 
 struct Upkeep {
@@ -41,12 +59,13 @@ struct Upkeep {
     collect_at: usize,
     reorder_at: usize,
     reordering: Duration,
+    has_relation: bool,
 }
 
-pub struct Space<'a> {
-    pub vocabulary: &'a Vocabulary,
-    pub gauges: &'a Gauges,
-    cancellation: &'a Cancellation,
+pub struct Space {
+    pub vocabulary: Arc<Vocabulary>,
+    pub blaster: Mutex<Blaster>,
+    pub gauges: Arc<Gauges>,
     pub nothing: Bdd,
     pub everything: Bdd,
     manager: BCDDManagerRef,
@@ -55,22 +74,19 @@ pub struct Space<'a> {
     bits: Vec<[Vec<Bdd>; 2]>,
     /// Moves a set of states to each time.
     renamings: [Subst<BCDDFunction>; 2],
-    started: Instant,
-    upkeep: RefCell<Upkeep>,
+    /// By BDD variable: whose bit it is.
+    owners: Vec<(Variable, usize)>,
+    upkeep: Mutex<Upkeep>,
 }
 
-impl<'a> Space<'a> {
-    pub fn new(
-        vocabulary: &'a Vocabulary,
-        order: Vec<Block>,
-        memory: u64,
-        gauges: &'a Gauges,
-        cancellation: &'a Cancellation,
-    ) -> Self {
+impl Space {
+    pub fn new(blaster: Blaster, order: Vec<Block>, memory: u64, gauges: Arc<Gauges>) -> Self {
+        let vocabulary = blaster.vocabulary.clone();
         let capacity = (memory / BYTES_PER_NODE).clamp(1 << 16, MAX_NODES) as usize;
         let manager = oxidd::bcdd::new_manager(capacity, CACHE_ENTRIES, 1);
         let mut bits = vec![[Vec::new(), Vec::new()]; vocabulary.declarations.len()];
         let mut blocks = Vec::new();
+        let mut owners = Vec::new();
         let mut renamings = [(Vec::new(), Vec::new()), (Vec::new(), Vec::new())];
         let everything = manager.with_manager_exclusive(|manager| {
             let mut number = 0;
@@ -84,8 +100,9 @@ impl<'a> Space<'a> {
             );
             for block in order {
                 let start = number;
-                for (variable, _) in block {
+                for (variable, place) in block {
                     for time in 0..times(variable) {
+                        owners.push((variable, place as usize));
                         let bit = Bdd::from(BCDDFunction::var(manager, number + time));
                         if !vocabulary[variable].is_input {
                             renamings[time as usize].0.push(number + 1 - time);
@@ -104,18 +121,19 @@ impl<'a> Space<'a> {
             collect_at: COLLECTION_SLACK,
             reorder_at: SIFTING_NODES,
             reordering: Duration::ZERO,
+            has_relation: false,
         };
         Self {
             vocabulary,
             gauges,
-            cancellation,
+            blaster: blaster.into(),
             nothing: everything.not(),
             everything,
             manager,
             capacity,
             bits,
             renamings: renamings.map(|(numbers, replacements)| Subst::new(numbers, replacements)),
-            started: Instant::now(),
+            owners,
             upkeep: upkeep.into(),
         }
     }
@@ -160,22 +178,20 @@ impl<'a> Space<'a> {
         )
     }
 
-    pub fn has_code(&self, occurrence: Occurrence, code: i128) -> Bdd {
-        let literals = self
-            .bits(occurrence)
-            .iter()
-            .enumerate()
-            .map(|(place, bit)| bit.with_truth(code >> place & 1 == 1));
-        literals
-            .reduce(|lower, bit| bit.and(&lower))
-            .unwrap_or_else(|| self.truth(true))
+    pub fn has_value(&self, occurrence: Occurrence, value: &Number) -> Bdd {
+        let code = self.vocabulary[occurrence.0]
+            .bits(value)
+            .expect("it is one of its values");
+        let literals = self.bits(occurrence).iter().zip(code);
+        literals.fold(self.truth(true), |lower, (bit, is_set)| {
+            bit.with_truth(is_set).and(&lower)
+        })
     }
 
     /// Says that these variables have, at that time, their values in the state.
     pub fn point(&self, state: &State, variables: &[Variable], time: Time) -> Bdd {
         self.all(variables.iter().filter_map(|&variable| {
-            let code = self.vocabulary[variable].code(state[variable.0 as usize]?)?;
-            Some(self.has_code((variable, time), code))
+            Some(self.has_value((variable, time), state[variable.0 as usize].as_ref()?))
         }))
     }
 
@@ -184,17 +200,13 @@ impl<'a> Space<'a> {
         let mut state = vec![None; self.bits.len()];
         let mut rest = set.clone();
         for &variable in variables {
-            let code = self
-                .bits((variable, time))
-                .iter()
-                .rev()
-                .fold(0, |code, bit| {
-                    let low = rest.cofactor(&bit.not());
-                    let is_set = low.is_empty();
-                    rest = if is_set { rest.cofactor(bit) } else { low };
-                    code * 2 + i128::from(is_set)
-                });
-            state[variable.0 as usize] = Some(self.vocabulary[variable].value(code));
+            let code = self.bits((variable, time)).iter().rev().map(|bit| {
+                let low = rest.cofactor(&bit.not());
+                let is_set = low.is_empty();
+                rest = if is_set { rest.cofactor(bit) } else { low };
+                is_set
+            });
+            state[variable.0 as usize] = self.vocabulary[variable].value(code);
         }
         state
     }
@@ -215,8 +227,39 @@ impl<'a> Space<'a> {
         )
     }
 
+    /// The same states, as gates.
+    pub fn export(&self, states: &Bdd) -> StateSet {
+        let mut graph = Graph::default();
+        let mut known = HashMap::new();
+        StateSet {
+            root: Self::gates(states, &mut graph, &mut known),
+            graph,
+            bits: self.owners.clone(),
+        }
+    }
+
+    fn gates(bdd: &Bdd, graph: &mut Graph, known: &mut HashMap<Bdd, Signal>) -> Signal {
+        if let Some(&signal) = known.get(bdd) {
+            return signal;
+        }
+        let Some((then, otherwise)) = bdd.0.cofactors() else {
+            return Signal::constant(bdd.is_everything());
+        };
+        let number = bdd.0.with_manager_shared(|manager, edge| {
+            manager.level_to_var(manager.get_node(edge).unwrap_inner().level())
+        });
+        let [then, otherwise] =
+            [then, otherwise].map(|part| deep(|| Self::gates(&Bdd(part), graph, known)));
+        let condition = graph.latch(number as usize);
+        let signal = graph.ite(condition, then, otherwise);
+        known.insert(bdd.clone(), signal);
+        signal
+    }
+
+    /// Sifts once, when the first relation has been built.
     pub fn improve_order(&self) {
-        if self.node_count() >= FIRST_SIFTING_NODES {
+        let is_first = !std::mem::replace(&mut lock(&self.upkeep).has_relation, true);
+        if is_first && self.node_count() >= FIRST_SIFTING_NODES {
             self.collect(FIRST_SIFTING_NODES, FIRST_SIFTING);
         }
     }
@@ -226,41 +269,40 @@ impl<'a> Space<'a> {
             .with_manager_shared(|manager| manager.approx_num_inner_nodes())
     }
 
-    /// Call between operations: collects garbage, reorders, and ends work that nobody waits for.
+    /// Call between operations: collects garbage, reorders, and lets other work take its turn.
     pub fn tidy(&self) {
-        if self.cancellation.is_cancelled() {
-            halt(Stop::User);
-        }
+        coroutine::pause();
         let Upkeep {
             collect_at,
             reorder_at,
             reordering,
             ..
-        } = *self.upkeep.borrow();
+        } = *lock(&self.upkeep);
         let nodes = self.node_count();
         self.gauges.nodes.store(nodes, Relaxed);
         if nodes >= collect_at {
             // Whether reordering pays is not known beforehand, so it gets time in proportion to the other work.
             self.collect(
                 reorder_at,
-                self.started.elapsed().saturating_sub(reordering * 2) * 2,
+                coroutine::time().saturating_sub(reordering * 2) * 2,
             );
         }
     }
 
     /// Also sifts for at most this long, if at least `least` nodes are alive.
     fn collect(&self, least: usize, allowance: Duration) {
-        let mut upkeep = self.upkeep.borrow_mut();
+        let mut upkeep = lock(&self.upkeep);
         self.manager.with_manager_exclusive(|manager| {
             manager.gc();
             let live = manager.num_inner_nodes();
-            let started = Instant::now();
+            let started = coroutine::time();
+            let spent = || coroutine::time().saturating_sub(started);
             // OxiDD aborts the process if it runs out of nodes while it reorders.
             if (least..self.capacity / 8).contains(&live) && !allowance.is_zero() {
                 sifting::sift(manager, &mut upkeep.blocks, || {
-                    started.elapsed() < allowance && !self.cancellation.is_cancelled()
+                    spent() < allowance && coroutine::pause_holding()
                 });
-                upkeep.reordering += started.elapsed();
+                upkeep.reordering += spent();
                 let left = manager.num_inner_nodes();
                 upkeep.reorder_at =
                     SIFTING_NODES.max(left * if left < live / 10 * 9 { 2 } else { 4 });

@@ -7,9 +7,10 @@ use super::space::Space;
 use crate::evaluation::State;
 use crate::expression::{Occurrence, Time, Variable};
 use crate::model::{Machine, SELECTOR};
+use std::sync::Arc;
 
-pub struct System<'a> {
-    pub space: &'a Space<'a>,
+pub struct System {
+    pub space: Arc<Space>,
     pub stored: Vec<Variable>,
     pub inputs: Vec<Variable>,
     pub initial: Bdd,
@@ -50,8 +51,8 @@ impl Search {
     }
 }
 
-impl<'a> System<'a> {
-    pub fn new(space: &'a Space<'a>, machine: &Machine) -> Self {
+impl System {
+    pub fn new(space: &Arc<Space>, machine: &Machine) -> Self {
         let mut encoder = Encoder::new(space);
         let stored = machine
             .variables
@@ -94,7 +95,7 @@ impl<'a> System<'a> {
             .into_iter()
             .flatten();
         Self::assemble(
-            self.space,
+            &self.space,
             variables,
             self.initial.and(&other.initial),
             self.relation.join(&other.relation),
@@ -102,7 +103,7 @@ impl<'a> System<'a> {
     }
 
     fn assemble<'v>(
-        space: &'a Space<'a>,
+        space: &Arc<Space>,
         variables: impl Iterator<Item = &'v Variable>,
         initial: Bdd,
         relation: Relation,
@@ -115,14 +116,14 @@ impl<'a> System<'a> {
             .iter()
             .find(|&&input| space.vocabulary[input].name == SELECTOR);
         let choices = selector.into_iter().flat_map(|&selector| {
-            (0..space.vocabulary[selector].value_count())
-                .map(move |code| space.has_code((selector, Time::Now), code))
+            let processes = space.vocabulary[selector].listed.iter().flatten();
+            processes.map(move |&process| space.has_value((selector, Time::Now), &process.into()))
         });
         let processes = choices
             .map(|choice| [&forward, &backward].map(|schedule| schedule.cofactor(space, &choice)))
             .collect();
         Self {
-            space,
+            space: space.clone(),
             stored,
             inputs,
             initial,
@@ -145,12 +146,12 @@ impl<'a> System<'a> {
 
     /// The image, still in the variables of the next state.
     pub fn targets(&self, steps: &Bdd) -> Bdd {
-        self.forward.product(self.space, steps)
+        self.forward.product(&self.space, steps)
     }
 
     /// Where those steps start that the system has.
     pub fn sources(&self, steps: &Bdd) -> Bdd {
-        self.backward.product(self.space, steps)
+        self.backward.product(&self.space, steps)
     }
 
     pub fn steps_into(&self, states: &Bdd) -> Bdd {
@@ -178,7 +179,7 @@ impl<'a> System<'a> {
     pub fn spread(&self, states: &Bdd, within: &Bdd) -> Bdd {
         self.chain(states, |states, [forward, _]| {
             self.space
-                .rename(&forward.product(self.space, states), Time::Now)
+                .rename(&forward.product(&self.space, states), Time::Now)
                 .and(within)
         })
     }
@@ -193,7 +194,7 @@ impl<'a> System<'a> {
         Search::new(goal).finish(|states| {
             self.chain(states, |states, [_, backward]| {
                 backward
-                    .product(self.space, &self.steps_into(states))
+                    .product(&self.space, &self.steps_into(states))
                     .and(within)
             })
         })

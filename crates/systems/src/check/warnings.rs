@@ -1,6 +1,7 @@
 //! Reasons why properties may hold for nothing.
 
-use super::{Trace, Warning};
+use crate::model::Property;
+use crate::{Trace, Warning};
 use mep_verdicts::WarningKind;
 
 pub fn no_initial_state() -> Warning {
@@ -27,4 +28,24 @@ pub fn dead_end(trace: Trace) -> Warning {
                 .into(),
         trace: Some(trace),
     }
+}
+
+pub fn doubt(message: String) -> Warning {
+    Warning {
+        kind: WarningKind::Doubt,
+        message,
+        trace: None,
+    }
+}
+
+pub fn no_run_found() -> Warning {
+    doubt("no run of the model was found in the time; if it has no fair one, its properties hold for nothing".into())
+}
+
+pub fn idle_premise(property: &Property, premise: usize) -> Warning {
+    let premise = &property.premises[premise].text;
+    doubt(format!(
+        "the premise `{premise}` is never true, so that part of `{}` holds for nothing",
+        property.outline.text
+    ))
 }
