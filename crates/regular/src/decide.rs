@@ -3,16 +3,16 @@
 use crate::automaton::Nfa;
 use crate::certify::lasso::{Matrix, satisfies};
 use crate::certify::{Certificate, Invariant};
-use crate::engines::{self, Engines, Finding};
+use crate::engines::{self, Engines, News, Outcome};
 use crate::logic::Specification;
 use crate::loops::Loops;
 use crate::meter::{Halt, Meter};
 use crate::output::drawing::Drawing;
 use crate::output::expression::expression;
 use crate::output::trace::Trace;
-use crate::system::{Run, TransitionSystem};
+use crate::system::TransitionSystem;
 use crate::translate::concrete::Concretiser;
-use crate::translate::{BuchiForm, Purpose, Translation, Translator};
+use crate::translate::{BuchiAutomata, BuchiForm, Grouping, Normalised, SafetyAutomata};
 use mep_base::counters::{Counters, add_counters};
 use mep_base::diagnostics::SpannedError;
 use mep_base::limits::Stop;
@@ -20,8 +20,10 @@ use mep_base::race::{Race, Threads};
 use mep_verdicts::{Event, Request, Verdict, Warning, WarningKind};
 use std::sync::Arc;
 
-/// The learner starts alone, so that a small model gets the same, exact invariant however threads are timed.
+/// The learner starts alone, so that a small model gets the same invariant however threads are timed.
 const HEAD_START: u64 = 300_000;
+/// The work that may go into a proof over coarse classes of letters.
+const WORK_FOR_FEW_CLASSES: u64 = 50_000_000;
 /// The work that may go into making a lasso a shortest one.
 const WORK_FOR_SHORTEST_LASSO: u64 = 300_000_000;
 
@@ -42,11 +44,6 @@ impl From<SpannedError> for Failure {
     fn from(error: SpannedError) -> Self {
         Self::Refused(error)
     }
-}
-
-enum Outcome {
-    Invariant(Nfa),
-    Run { run: Run, is_least: bool },
 }
 
 /// What lasts from one property to the next.
@@ -90,9 +87,20 @@ impl<'a, 'b> Decision<'a, 'b> {
     pub fn of_formula(&mut self, specification: &Specification) -> Result<(), Failure> {
         let request = self.request;
         let poll = || request.limits.check(request.started).map(drop);
-        let meter = &Meter::new(u64::MAX, &poll);
-        let translator = Translator::new(specification, request.limits.memory_bytes());
-        let (system, translation) = translator.safety_part(meter)?;
+        let meter = &Meter::new(self.capped(u64::MAX), &poll);
+        let formula = Normalised::new(specification, request.limits.memory_bytes());
+        let safety = SafetyAutomata::new(&formula, meter)?;
+        let (mut system, mut translation) = safety.system(Grouping::Few, meter)?;
+        if !translation.is_exact {
+            let coarse = Arc::new(system);
+            if let Some(Outcome::Invariant(invariant)) =
+                self.try_briefly(&coarse, request, WORK_FOR_FEW_CLASSES)?
+            {
+                self.prove(&coarse, &invariant);
+                return Ok(());
+            }
+            (system, translation) = safety.system(Grouping::Bisimilar, meter)?;
+        }
         let system = Arc::new(system);
         let (run, is_least) = match self.search(&system)? {
             Outcome::Invariant(invariant) => {
@@ -107,17 +115,17 @@ impl<'a, 'b> Decision<'a, 'b> {
             self.refute(trace, is_least);
             return Ok(());
         }
-        self.of_loops(&translator.buchi_form()?, specification, meter)
+        let automata = BuchiForm::new(&formula)?.compile(meter)?;
+        self.of_loops(&automata, specification, meter)
     }
 
     fn of_loops(
         &mut self,
-        form: &BuchiForm,
+        automata: &BuchiAutomata,
         specification: &Specification,
         meter: &Meter,
     ) -> Result<(), Failure> {
-        let automata = form.compile(meter)?;
-        let (buchi, translation) = &form.system(automata, Purpose::Verdict, meter)?;
+        let (buchi, translation) = &automata.system(meter)?;
         let loops = Loops::new(buchi);
         let system = Arc::new(loops.transition_system(meter)?);
         let (run, is_least) = match self.search(&system)? {
@@ -137,12 +145,18 @@ impl<'a, 'b> Decision<'a, 'b> {
         };
         // The verdict comes first, since the limits may pass while the lasso is shortened.
         let trace = confirmed(&Concretiser { translation, meter }.lasso(&loops.lasso(&run))?)?;
-        let allowance = meter.with_allowance(WORK_FOR_SHORTEST_LASSO);
-        match shortest_lasso(form, translation, trace.size(), &allowance) {
+        let allowance = meter.with_allowance(self.capped(WORK_FOR_SHORTEST_LASSO));
+        match shortest_lasso(automata, trace.size(), &allowance) {
             Ok(matrix) => self.refute(confirmed(&matrix)?, is_least),
             Err(_) => self.refute(trace, false),
         }
         Ok(())
+    }
+
+    fn capped(&self, work: u64) -> u64 {
+        self.request
+            .work_limit
+            .map_or(work, |limit| limit.min(work))
     }
 
     fn search(&mut self, system: &Arc<TransitionSystem>) -> Result<Outcome, Failure> {
@@ -150,15 +164,30 @@ impl<'a, 'b> Decision<'a, 'b> {
         if request.allows("learning") {
             let alone = Request {
                 engines: vec!["learning".into()],
-                work_limit: Some(HEAD_START.min(request.work_limit.unwrap_or(u64::MAX))),
                 ..request.clone()
             };
-            match self.race(system, &alone) {
-                Err(Failure::Halted(Halt::Stopped(Stop::GaveUp))) => (),
-                result => return result,
+            if let Some(outcome) = self.try_briefly(system, &alone, HEAD_START)? {
+                return Ok(outcome);
             }
         }
         self.race(system, request)
+    }
+
+    /// None if this much work was not enough.
+    fn try_briefly(
+        &mut self,
+        system: &Arc<TransitionSystem>,
+        request: &Request,
+        work: u64,
+    ) -> Result<Option<Outcome>, Failure> {
+        let brief = Request {
+            work_limit: Some(self.capped(work)),
+            ..request.clone()
+        };
+        match self.race(system, &brief) {
+            Err(Failure::Halted(Halt::Stopped(Stop::GaveUp))) => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     fn race(
@@ -166,35 +195,23 @@ impl<'a, 'b> Decision<'a, 'b> {
         system: &Arc<TransitionSystem>,
         request: &Request,
     ) -> Result<Outcome, Failure> {
-        let portfolio = Engines::new(system.clone());
+        let engines = Engines::new(system.clone());
         let mut race = Race::start(
-            portfolio,
+            engines.clone(),
             engines::schedule(request),
             request.race_settings(),
         );
-        let result = loop {
-            let finding = race.next(|counters| {
+        let end = loop {
+            let news = race.next(|counters| {
                 let mut all = self.session.counters.clone();
                 add_counters(&mut all, counters());
-                (self.session.watch)(Event::Progress(all));
+                self.send(Event::Progress(all));
             });
-            break match finding {
-                Ok(Finding::HoldsUpTo(size)) => {
-                    self.cover(size);
-                    continue;
-                }
-                Ok(Finding::Invariant(invariant)) => Ok(Outcome::Invariant(invariant)),
-                Ok(Finding::LeastRun(run)) => Ok(Outcome::Run {
-                    run,
-                    is_least: true,
-                }),
-                Ok(Finding::Run(run)) => Ok(Outcome::Run {
-                    run,
-                    is_least: false,
-                }),
-                Ok(Finding::Exhausted) => continue,
-                Err(stop) => Err(Halt::Stopped(stop).into()),
-            };
+            match news {
+                Ok(News::HoldsUpTo(size)) => self.cover(size),
+                Ok(News::Decided(outcome)) => break Ok(outcome),
+                Err(stop) => break engines.known_run().ok_or(Halt::Stopped(stop)),
+            }
         };
         let summary = race.finish();
         self.session.threads = summary.threads;
@@ -203,7 +220,7 @@ impl<'a, 'b> Decision<'a, 'b> {
         for bug in summary.bugs {
             self.warn(format!("please report this bug in mep: {bug}"));
         }
-        result
+        Ok(end?)
     }
 
     fn cover(&mut self, size: usize) {
@@ -291,13 +308,8 @@ fn replayed(
 }
 
 /// The formula must have a model of this size.
-fn shortest_lasso(
-    form: &BuchiForm,
-    earlier: &Translation,
-    size: usize,
-    meter: &Meter,
-) -> Result<Matrix, Halt> {
-    let (buchi, translation) = &form.system(earlier.clone(), Purpose::ShortestLasso, meter)?;
+fn shortest_lasso(automata: &BuchiAutomata, size: usize, meter: &Meter) -> Result<Matrix, Halt> {
+    let (buchi, translation) = &automata.tight_system(meter)?;
     let loops = Loops::new(buchi);
     let system = loops.transition_system(meter)?;
     let run = engines::shortest_run(&system, size * system.width, meter)?;

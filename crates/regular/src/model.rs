@@ -7,7 +7,7 @@ use crate::loops::Loops;
 use crate::meter::{Halt, Meter};
 use crate::output::trace::Trace;
 use crate::system::TransitionSystem;
-use crate::translate::{Purpose, Translator};
+use crate::translate::{BuchiForm, Grouping, Normalised, SafetyAutomata};
 use crate::{engines, output, rts};
 use mep_base::diagnostics::{InputError, InputErrorKind};
 use mep_base::language::Language;
@@ -122,15 +122,22 @@ impl Model {
             });
         }
         let specification = self.specification(property)?;
-        let translator = || Translator::new(&specification, Limits::default().memory_bytes());
+        let formula = || Normalised::new(&specification, Limits::default().memory_bytes());
         Ok(match certificate {
             Certificate::Run(trace) => lasso_flaw(&specification, trace)?,
             Certificate::Invariant(invariant) => {
-                invariant_flaw(&translator().safety_part(meter)?.0, invariant)?
+                let safety = SafetyAutomata::new(&formula(), meter)?;
+                let (system, translation) = safety.system(Grouping::Few, meter)?;
+                match invariant_flaw(&system, invariant)? {
+                    Some(_) if !translation.is_exact => {
+                        invariant_flaw(&safety.system(Grouping::Bisimilar, meter)?.0, invariant)?
+                    }
+                    flaw => flaw,
+                }
             }
             Certificate::Closure(closure) => {
-                let form = translator().buchi_form()?;
-                let (buchi, _) = form.system(form.compile(meter)?, Purpose::Verdict, meter)?;
+                let automata = BuchiForm::new(&formula())?.compile(meter)?;
+                let (buchi, _) = automata.system(meter)?;
                 invariant_flaw(&Loops::new(&buchi).transition_system(meter)?, closure)?
             }
         })

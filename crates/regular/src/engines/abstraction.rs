@@ -190,3 +190,26 @@ fn classes(set: &Nfa, predicates: &Nfa, meter: &Meter) -> Result<Vec<State>, Hal
     let class = |row| signatures.insert_full(row).0 as State;
     Ok(rows.chunks(row_length).map(class).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In a race the search of the sizes finds such a run first.
+    #[test]
+    fn each_variant_finds_a_run_that_replays() {
+        let text = "Initial { init: p; p -> q t; q -> q n; accepting: q; }
+            Transition { init: p; loop: p, r; p -> q t/n; q -> r n/t; accepting: r; }
+            Bad { init: 0; 0 -> 1 n; 1 -> 2 n; 2 -> 3 n; 3 -> 4 t; accepting: 4; }";
+        let system = crate::rts::read(text).unwrap();
+        for variant in VARIANTS {
+            let mut engine = Abstraction::new(&system, variant);
+            let finding =
+                (0..100).find_map(|_| engine.advance(&system, &Meter::unlimited()).unwrap());
+            let Some(Finding::Run(run)) = finding else {
+                panic!("{variant:?} has no run");
+            };
+            assert_eq!(crate::certify::run::flaw(&system, &run), None);
+        }
+    }
+}

@@ -29,12 +29,24 @@ const SLICE: u64 = 200_000;
 /// Once a run is known, the search of the sizes gets this much more work to find the least one.
 const WORK_FOR_LEAST_RUN: u64 = 300_000_000;
 
-pub enum Finding {
-    /// No size up to this one reaches a bad word.
-    HoldsUpTo(usize),
+/// What the checker has accepted.
+pub enum Outcome {
     /// It is deterministic, and starts in state 0.
     Invariant(Nfa),
-    /// A shortest run at the least size.
+    /// `is_least` if it is a shortest run at the least size.
+    Run { run: Run, is_least: bool },
+}
+
+pub enum News {
+    /// No size up to this one reaches a bad word.
+    HoldsUpTo(usize),
+    Decided(Outcome),
+}
+
+/// What an engine claims.
+enum Finding {
+    HoldsUpTo(usize),
+    Invariant(Nfa),
     LeastRun(Run),
     Run(Run),
     /// The engine has no more to give.
@@ -96,13 +108,21 @@ impl Engines {
             known_run: Arc::default(),
         }
     }
+
+    pub fn known_run(&self) -> Option<Outcome> {
+        let run = self.known_run.get()?.clone();
+        Some(Outcome::Run {
+            run,
+            is_least: false,
+        })
+    }
 }
 
 impl Portfolio for Engines {
     type Strategy = Strategy;
-    type Evidence = Finding;
+    type Evidence = News;
 
-    fn start(&self, strategy: &Strategy, _: u64) -> Box<dyn Search<Finding>> {
+    fn start(&self, strategy: &Strategy, _: u64) -> Box<dyn Search<News>> {
         Box::new(Runner {
             engine: match *strategy {
                 Strategy::Sizes { learns } => Box::new(Sizes::new(learns)),
@@ -132,7 +152,7 @@ struct Runner {
 
 impl Runner {
     /// None if the search goes on.
-    fn step(&mut self, reporter: &Reporter<Finding>) -> Result<Option<Progress<Finding>>, Halt> {
+    fn step(&mut self, reporter: &Reporter<News>) -> Result<Option<Progress<News>>, Halt> {
         let poll = || match reporter.cancellation().is_cancelled() {
             true => Err(Stop::User),
             false => Ok(()),
@@ -141,39 +161,59 @@ impl Runner {
         let meter = Meter::new(self.allowance, &poll);
         let finding = self.engine.advance(system, &meter);
         self.work += meter.spent() + 1;
-        let Some(finding) = finding? else {
-            return Ok(None);
-        };
-        let flaw = match &finding {
-            Finding::HoldsUpTo(_) => {
-                reporter.report(finding);
+        let outcome = match finding? {
+            None => return Ok(None),
+            Some(Finding::HoldsUpTo(size)) => {
+                reporter.report(News::HoldsUpTo(size));
                 return Ok(None);
             }
-            Finding::Exhausted => return Ok(Some(Progress::Exhausted)),
-            Finding::Invariant(invariant) => {
-                let meter = meter.with_allowance(u64::MAX);
-                certify::invariant::flaw(system, invariant, &meter)?.map(String::from)
-            }
-            Finding::LeastRun(run) | Finding::Run(run) => certify::run::flaw(system, run),
+            Some(Finding::Exhausted) => return Ok(Some(Progress::Exhausted)),
+            Some(Finding::Invariant(invariant)) => Outcome::Invariant(invariant),
+            Some(Finding::LeastRun(run)) => Outcome::Run {
+                run,
+                is_least: true,
+            },
+            Some(Finding::Run(run)) => Outcome::Run {
+                run,
+                is_least: false,
+            },
         };
-        Ok(Some(match (flaw, finding) {
+        self.submit(outcome, &meter.with_allowance(u64::MAX))
+            .map(Some)
+    }
+
+    fn submit(&self, outcome: Outcome, meter: &Meter) -> Result<Progress<News>, Halt> {
+        let system = &self.shared.system;
+        let flaw = match &outcome {
+            Outcome::Invariant(invariant) => {
+                certify::invariant::flaw(system, invariant, meter)?.map(String::from)
+            }
+            Outcome::Run { run, .. } => certify::run::flaw(system, run),
+        };
+        Ok(match (flaw, outcome) {
             (Some(flaw), _) => Progress::Failed(flaw),
-            (None, Finding::Run(run)) => {
+            (
+                None,
+                Outcome::Run {
+                    run,
+                    is_least: false,
+                },
+            ) => {
                 _ = self.shared.known_run.set(run);
                 Progress::Exhausted
             }
-            (None, finding) => Progress::Decided(finding),
-        }))
+            (None, outcome) => Progress::Decided(News::Decided(outcome)),
+        })
     }
 }
 
-impl Search<Finding> for Runner {
-    fn run(&mut self, work: u64, reporter: &Reporter<Finding>) -> Progress<Finding> {
-        match self.shared.known_run.get() {
+impl Search<News> for Runner {
+    fn run(&mut self, work: u64, reporter: &Reporter<News>) -> Progress<News> {
+        match self.shared.known_run() {
             None => self.work_without_run = self.work,
             Some(_) if !self.seeks_least_run => return Progress::Exhausted,
-            Some(run) if self.work > self.work_without_run + WORK_FOR_LEAST_RUN => {
-                return Progress::Decided(Finding::Run(run.clone()));
+            Some(outcome) if self.work > self.work_without_run + WORK_FOR_LEAST_RUN => {
+                return Progress::Decided(News::Decided(outcome));
             }
             Some(_) => (),
         }

@@ -8,6 +8,9 @@ use crate::meter::{Halt, Meter};
 use hashbrown::HashMap;
 use mep_base::deep;
 
+/// The work of asking a cache, which is mostly a wait for memory.
+const LOOKUP: usize = 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node(u32);
 
@@ -58,7 +61,7 @@ impl WordSets {
 
     /// A letter may come several times, and in any order.
     pub fn node(&mut self, mut children: Vec<(Letter, Node)>, meter: &Meter) -> Result<Node, Halt> {
-        meter.spend(20 + 2 * children.len())?;
+        meter.spend(4 * LOOKUP + 2 * children.len())?;
         children.retain(|child| child.1 != Node::EMPTY);
         children.sort();
         let mut joined: Vec<(Letter, Node)> = Vec::with_capacity(children.len());
@@ -80,7 +83,7 @@ impl WordSets {
         if least == Node::EMPTY || least == greatest {
             return Ok(greatest);
         }
-        meter.spend(3)?;
+        meter.spend(LOOKUP)?;
         if let Some(&known) = self.unions.get(&key) {
             return Ok(known);
         }
@@ -145,7 +148,7 @@ impl WordSets {
         if words.is_leaf() {
             return Ok(Node::end_if(words == Node::END && step.is_accepting(state)));
         }
-        meter.spend(3)?;
+        meter.spend(LOOKUP)?;
         if let Some(&known) = self.images.get(&(state, words)) {
             return Ok(known);
         }

@@ -218,7 +218,9 @@ impl<'a> Expander<'a> {
     }
 
     fn flag(&mut self, written: syntax::Cell<'a>) -> Result<Node, SpannedError> {
-        if let Some(set) = self.as_set(written.array) {
+        if let Some(set) = self.as_set(written.array)
+            && !written.is_next
+        {
             return Ok(Node::Member(self.position(written.position)?, set));
         }
         let cell = self.cell(written)?;

@@ -105,14 +105,48 @@ fn eliminate(edges: &mut BTreeMap<(State, State), Expression>, state: State) {
         }
         for ((_, target), after) in &leaving {
             let label = edges.entry((*source, *target)).or_default();
-            if is_bare {
-                after
-                    .0
-                    .iter()
-                    .for_each(|factors| label.add(factors.clone()));
+            let alternatives = if is_bare {
+                after.0.clone()
+            } else if repeated.is_none() && after.factors().is_empty() {
+                before.0.clone()
             } else {
-                label.add([prefix.clone(), after.factors()].concat());
+                vec![[prefix.clone(), after.factors()].concat()]
+            };
+            for factors in alternatives {
+                label.add(factors);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn expressions_are_short() {
+        let idle = "Transition { init: p; loop: p; accepting: p; } Bad { init: p; accepting: ; }";
+        for (edges, expression) in [
+            ("p -> p a; accepting: p;", "a*"),
+            ("accepting: p;", "()"),
+            ("accepting: q;", "no word"),
+            (
+                "p -> q a; p -> q b; q -> q a; q -> q b; accepting: q;",
+                "(a|b)+",
+            ),
+            ("p -> q a; q -> p b; accepting: p;", "(a b)*"),
+            ("p -> q a; q -> r b; r -> r b; accepting: q, r;", "a b*"),
+            ("p -> q a; q -> r b; p -> r c; accepting: r;", "c | a b"),
+            ("p -> q a; q -> r b; accepting: q, r;", "a b?"),
+        ] {
+            let system =
+                crate::rts::read(&format!("Initial {{ init: p; {edges} }} {idle}")).unwrap();
+            let automaton = system
+                .initial
+                .minimal(&crate::meter::Meter::unlimited())
+                .unwrap();
+            assert_eq!(
+                super::expression(&automaton, &system.letters).unwrap(),
+                expression
+            );
         }
     }
 }

@@ -13,9 +13,11 @@ use hashbrown::HashMap;
 use oxidd::{BooleanFunction, BooleanFunctionQuant, Function};
 use std::rc::Rc;
 
-const MAX_CLASSES: usize = 1 << 16;
-const TOO_MANY_CLASSES: Halt =
+pub const MAX_CLASSES: usize = 1 << 16;
+pub const TOO_MANY_CLASSES: Halt =
     Halt::TooLarge("the formula tells more than 65,536 kinds of process states apart");
+/// A counter takes exponentially many steps to reach all its values, so past this all letters count as live.
+const MAX_LETTER_DEPTH: usize = 2_000;
 pub const MAX_EDGES: usize = 20_000_000;
 pub const TOO_MANY_EDGES: Halt =
     Halt::TooLarge("the automata of the formula have more than 20 million edges");
@@ -26,20 +28,26 @@ pub type Table = HashMap<Bdd, Vec<(Letter, Letter, Marks)>>;
 /// By their signature, sets of letters.
 type Blocks = Rc<IndexMap<Bdd, Bdd>>;
 
+/// Where the splitting of classes stops.
+pub struct Bounds {
+    pub classes: usize,
+    pub rounds: usize,
+}
+
 pub struct Classifier<'a> {
     pub encoding: &'a Encoding,
     pub meter: &'a Meter<'a>,
 }
 
 impl Classifier<'_> {
-    /// The least set that has the letters of the `initial` guards, and that the `steps` do not leave.
+    /// A set that has the letters of the `initial` guards, and that the `steps` do not leave.
     pub fn live_letters(&self, initial: &[Bdd], steps: &[Bdd]) -> Result<Bdd, Halt> {
         let encoding = self.encoding;
         let mark_levels: Vec<usize> = encoding.mark_levels.clone().collect();
         let marks = encoding.code(&mark_levels, usize::MAX)?;
         let relation = self.union(steps)?.exists(&marks)?;
         let mut letters = self.union(initial)?;
-        loop {
+        for _ in 0..MAX_LETTER_DEPTH {
             self.meter.spend(OPERATION * (3 + letters.node_count()))?;
             let found = encoding.to_current(&encoding.successors(&letters, &relation)?)?;
             let more = letters.or(&found)?;
@@ -48,6 +56,7 @@ impl Classifier<'_> {
             }
             letters = more;
         }
+        Ok(encoding.everything.clone())
     }
 
     fn union(&self, sets: &[Bdd]) -> Result<Bdd, Halt> {
@@ -59,21 +68,31 @@ impl Classifier<'_> {
         Ok(union)
     }
 
-    /// The coarsest bisimulation of these letters under the guards.
-    pub fn bisimilar(&self, letters: &Bdd, mut guards: IndexSet<Bdd>) -> Result<Vec<Bdd>, Halt> {
+    /// Splits the letters until the classes are a bisimulation under the guards, or the bounds are reached.
+    /// Also says whether they are one.
+    pub fn refine(
+        &self,
+        letters: &Bdd,
+        mut guards: IndexSet<Bdd>,
+        bounds: Bounds,
+    ) -> Result<(Vec<Bdd>, bool), Halt> {
         // With this guard a letter's signature has its own class, so classes only split.
         guards.insert(self.encoding.unchanged.clone());
         let relation = self.numbered(Number::Guard, guards.iter())?.and(letters)?;
         let mut classes = vec![letters.clone()];
-        loop {
+        for _ in 0..bounds.rounds {
             let signatures = self.signatures(&relation, &classes)?;
-            let blocks = self.blocks(&signatures, &mut HashMap::new())?;
+            let blocks = match self.blocks(&signatures, bounds.classes, &mut HashMap::new()) {
+                Err(TOO_MANY_CLASSES) => return Ok((classes, false)),
+                blocks => blocks?,
+            };
             let is_stable = blocks.len() <= classes.len();
             classes = blocks.values().cloned().collect();
             if is_stable {
-                return Ok(classes);
+                return Ok((classes, true));
             }
         }
+        Ok((classes, false))
     }
 
     /// Each letter in a class of its own.
@@ -121,7 +140,12 @@ impl Classifier<'_> {
         self.encoding.predecessors(&targets, relation)
     }
 
-    fn blocks(&self, signatures: &Bdd, known: &mut HashMap<Bdd, Blocks>) -> Result<Blocks, Halt> {
+    fn blocks(
+        &self,
+        signatures: &Bdd,
+        limit: usize,
+        known: &mut HashMap<Bdd, Blocks>,
+    ) -> Result<Blocks, Halt> {
         if let Some(blocks) = known.get(signatures) {
             return Ok(blocks.clone());
         }
@@ -130,8 +154,8 @@ impl Classifier<'_> {
         let mut blocks = IndexMap::default();
         if level < encoding.mark_levels.start {
             let [low, high] = branches(signatures, level);
-            let low = mep_base::deep(|| self.blocks(&low, known))?;
-            let high = mep_base::deep(|| self.blocks(&high, known))?;
+            let low = mep_base::deep(|| self.blocks(&low, limit, known))?;
+            let high = mep_base::deep(|| self.blocks(&high, limit, known))?;
             self.meter.spend(2 * OPERATION * (low.len() + high.len()))?;
             for signature in low.keys().chain(high.keys()) {
                 let [low, high] =
@@ -141,7 +165,7 @@ impl Classifier<'_> {
         } else if signatures.satisfiable() {
             blocks.insert(signatures.clone(), encoding.everything.clone());
         }
-        if blocks.len() > MAX_CLASSES {
+        if blocks.len() > limit {
             return Err(TOO_MANY_CLASSES);
         }
         let blocks = Rc::new(blocks);

@@ -12,6 +12,7 @@ use oxidd::BooleanFunction;
 
 pub struct Compiler<'a> {
     formulas: &'a Formulas,
+    encoding: &'a Encoding,
     operations: Operations<'a>,
     known: hashbrown::HashMap<Formula, Dfa>,
 }
@@ -20,9 +21,18 @@ impl<'a> Compiler<'a> {
     pub fn new(formulas: &'a Formulas, encoding: &'a Encoding, meter: &'a Meter<'a>) -> Self {
         Self {
             formulas,
-            operations: Operations { encoding, meter },
+            encoding,
+            operations: Operations {
+                universe: encoding.everything.clone(),
+                meter,
+            },
             known: hashbrown::HashMap::new(),
         }
+    }
+
+    /// From now on only these current letters matter, which makes the automata smaller.
+    pub fn restrict(&mut self, letters: Bdd) {
+        self.operations.universe = letters;
     }
 
     pub fn compile(&mut self, formula: Formula) -> Result<Dfa, Halt> {
@@ -35,7 +45,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn construct(&mut self, node: Node) -> Result<Dfa, Halt> {
-        let encoding = self.operations.encoding;
+        let encoding = self.encoding;
         match node {
             Node::Constant(truth) => self.reader([], Decided(truth), |_, []| Decided(truth)),
             Node::Value(cell, value) => self.holds_at(
@@ -88,7 +98,7 @@ impl<'a> Compiler<'a> {
                 .operations
                 .product(&body, &is_position, |a, b| a && b)?;
         }
-        let track = self.operations.encoding.track(variable);
+        let track = self.encoding.track(variable);
         self.operations.project(&body, track)
     }
 
@@ -102,7 +112,7 @@ impl<'a> Compiler<'a> {
         self.operations.build(start, |&state, edges| {
             for case in 0..1 << N {
                 let results: [bool; N] = std::array::from_fn(|test| case >> test & 1 == 1);
-                let mut guard = self.operations.encoding.everything.clone();
+                let mut guard = self.operations.universe.clone();
                 for (test, passes) in tests.iter().zip(results) {
                     guard = if passes {
                         test.and(&guard)?
@@ -117,14 +127,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn holds_at(&self, position: Variable, test: &Bdd) -> Result<Dfa, Halt> {
-        let track = self.operations.encoding.track(position);
+        let track = self.encoding.track(position);
         self.reader([track, test], Open(0), |_, [is_here, passes]| {
             if is_here { Decided(passes) } else { Open(0) }
         })
     }
 
     fn less(&self, left: Variable, right: Variable) -> Result<Dfa, Halt> {
-        let tracks = [left, right].map(|variable| self.operations.encoding.track(variable));
+        let tracks = [left, right].map(|variable| self.encoding.track(variable));
         self.reader(tracks, Open(0), |_, tracks| match tracks {
             [false, false] => Open(0),
             [_, is_right] => Decided(!is_right),
@@ -133,7 +143,7 @@ impl<'a> Compiler<'a> {
 
     /// The state is the distance from `right`, once that has been met.
     fn offset(&self, left: Variable, right: Variable, offset: u32) -> Result<Dfa, Halt> {
-        let tracks = [left, right].map(|variable| self.operations.encoding.track(variable));
+        let tracks = [left, right].map(|variable| self.encoding.track(variable));
         self.reader(tracks, Open(0), |distance, [is_left, is_right]| {
             let is_counting = distance > 0 || is_right;
             let is_due = is_counting && distance == offset;
@@ -147,7 +157,7 @@ impl<'a> Compiler<'a> {
 
     /// The track has exactly one set bit, and if `is_last` then at the end.
     fn once(&self, position: Variable, is_last: bool) -> Result<Dfa, Halt> {
-        let is_here = self.operations.encoding.track(position);
+        let is_here = self.encoding.track(position);
         self.operations.build(Open(false), |&is_met, edges| {
             let on_set = if is_met { Decided(false) } else { Open(true) };
             let on_clear = if is_met && is_last {

@@ -14,7 +14,7 @@ use oxidd::BooleanFunction;
 use std::collections::BTreeMap;
 
 pub struct Concretiser<'a> {
-    pub translation: &'a Translation,
+    pub translation: &'a Translation<'a>,
     pub meter: &'a Meter<'a>,
 }
 
@@ -53,7 +53,7 @@ impl Concretiser<'_> {
     /// Without the tableau's arrays, the loop may start earlier.
     fn matrix(&self, mut rows: Vec<Configuration>, mut loop_start: usize) -> Matrix {
         for cell in rows.iter_mut().flatten() {
-            cell.truncate(self.translation.own_arrays);
+            cell.truncate(self.translation.system.own_arrays);
         }
         while loop_start > 0 && rows.last() == Some(&rows[loop_start - 1]) {
             rows.pop();
@@ -68,13 +68,13 @@ impl Concretiser<'_> {
 
     fn first(&self, word: &Word) -> Result<Configuration, Halt> {
         let classes: Vec<Bdd> = word.iter().map(|&at| self.class(at).clone()).collect();
-        let letters = self.path(&self.translation.initial, &classes)?;
+        let letters = self.path(&self.translation.system.initial, &classes)?;
         let letters = letters.expect("the word is initial");
         letters.iter().map(|set| self.pick(set, false)).collect()
     }
 
     fn extend(&self, rows: &mut Vec<Configuration>, step: &[(Letter, Marks)]) -> Result<(), Halt> {
-        let encoding = &self.translation.encoding;
+        let encoding = &self.translation.system.encoding;
         let mut allowed = Vec::new();
         let mut unchanged = Vec::new();
         for (values, &(letter, marks)) in rows[rows.len() - 1].iter().zip(step) {
@@ -88,11 +88,10 @@ impl Concretiser<'_> {
             unchanged.push(pairs.and(&encoding.letter(values, true)?)?);
             allowed.push(pairs);
         }
-        let letters = match self.path(&self.translation.step, &unchanged)? {
+        let letters = match self.path(&self.translation.system.step, &unchanged)? {
             Some(letters) => letters,
-            None => {
-                (self.path(&self.translation.step, &allowed)?).expect("the classes are bisimilar")
-            }
+            None => (self.path(&self.translation.system.step, &allowed)?)
+                .expect("the classes are bisimilar"),
         };
         let next: Result<_, _> = letters.iter().map(|set| self.pick(set, true)).collect();
         rows.push(next?);
@@ -133,7 +132,7 @@ impl Concretiser<'_> {
 
     /// The least values that the set allows.
     fn pick(&self, letters: &Bdd, is_next: bool) -> Result<Vec<u32>, Halt> {
-        let encoding = &self.translation.encoding;
+        let encoding = &self.translation.system.encoding;
         let mut letters = letters.clone();
         let mut values = Vec::new();
         for (index, array) in encoding.arrays.iter().enumerate() {

@@ -17,14 +17,13 @@ const BYTES_PER_NODE: u64 = 128;
 const MAX_NODES: u64 = 1 << 26;
 const CACHE_ENTRIES: usize = 1 << 16;
 
-/// Finds classes of letters; see [`Encoding::number_levels`].
+/// What a number below the marks counts.
 #[derive(Clone, Copy)]
 pub enum Number {
     Guard,
     Class,
 }
 
-#[derive(Clone)]
 pub struct Encoding {
     pub everything: Bdd,
     pub nothing: Bdd,

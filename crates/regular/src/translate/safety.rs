@@ -1,19 +1,67 @@
 //! The safety part of a formula: `Initial & alw Step & ev Bad`, with no other temporal operator.
 //! The formula implies it. So the formula has no model if no bad configuration can be reached.
 
+use super::Normalised;
+use super::compile::Compiler;
+use super::encoding::Encoding;
+use super::explicit::{Grouping, SymbolicSystem, Translation, guards};
+use super::symbolic::Dfa;
 use crate::IndexSet;
 use crate::logic::formula::{Formula, Formulas, Mode, Node};
+use crate::meter::{Halt, Meter};
+use crate::system::TransitionSystem;
 use hashbrown::HashMap;
 
-pub struct SafetyPart {
-    pub initial: Formula,
-    pub step: Formula,
-    pub bad: Formula,
+pub struct SafetyAutomata {
+    system: SymbolicSystem,
+    bad: Dfa,
+}
+
+impl SafetyAutomata {
+    pub fn new(source: &Normalised, meter: &Meter) -> Result<Self, Halt> {
+        let mut formulas = source.formulas.clone();
+        let part = SafetyPart::new(&mut formulas, source.root);
+        let encoding = Encoding::new(&formulas, 0, source.memory)?;
+        let mut compiler = Compiler::new(&formulas, &encoding, meter);
+        let initial = compiler.compile(part.initial)?.trimmed(meter)?;
+        let step = compiler.compile(part.step)?.trimmed(meter)?;
+        let bad = compiler.compile(part.bad)?.trimmed(meter)?;
+        let system = SymbolicSystem {
+            encoding,
+            own_arrays: formulas.arrays.len(),
+            initial,
+            step,
+        };
+        Ok(Self { system, bad })
+    }
+
+    /// Each model of the formula reaches a bad word in it.
+    pub fn system(
+        &self,
+        grouping: Grouping,
+        meter: &Meter,
+    ) -> Result<(TransitionSystem, Translation<'_>), Halt> {
+        let translation = Translation::new(&self.system, &guards(&self.bad), grouping, meter)?;
+        let step = translation.relation(&self.system.step, meter)?;
+        let system = TransitionSystem {
+            letters: translation.names(meter)?,
+            width: 1,
+            initial: translation.set(&self.system.initial, meter)?,
+            step: step.relabelled(|&(read, written, _)| [(read, written)]),
+            bad: translation.set(&self.bad, meter)?,
+        };
+        Ok((system, translation))
+    }
+}
+
+struct SafetyPart {
+    initial: Formula,
+    step: Formula,
+    bad: Formula,
 }
 
 impl SafetyPart {
-    /// The formula is in normal form.
-    pub fn new(formulas: &mut Formulas, formula: Formula) -> Self {
+    fn new(formulas: &mut Formulas, formula: Formula) -> Self {
         let mut weakened = HashMap::new();
         let mut initial = Vec::new();
         let mut steps = Vec::new();

@@ -1,6 +1,6 @@
 //! Complete deterministic automata whose edges are labelled with sets of letters, as BDDs. They start in state 0.
 
-use super::encoding::{Bdd, Encoding, OPERATION};
+use super::encoding::{Bdd, OPERATION};
 use crate::automaton::{Automaton, State};
 use crate::meter::{Halt, Meter};
 use crate::{IndexMap, IndexSet};
@@ -17,7 +17,8 @@ pub enum Status<T> {
 }
 
 pub struct Operations<'a> {
-    pub encoding: &'a Encoding,
+    /// The letters that matter. On words with others, the automata may say anything.
+    pub universe: Bdd,
     pub meter: &'a Meter<'a>,
 }
 
@@ -31,7 +32,7 @@ impl Operations<'_> {
     ) -> Result<Dfa, Halt> {
         let automaton = Dfa::explore([start], self.meter, |status, edges| match status {
             &Status::Decided(truth) => {
-                edges.push((self.encoding.everything.clone(), Status::Decided(truth)));
+                edges.push((self.universe.clone(), Status::Decided(truth)));
                 Ok(truth)
             }
             Status::Open(state) => {
@@ -80,7 +81,7 @@ impl Operations<'_> {
         self.build(status(vec![0]), |states, edges| {
             let all = states.iter().flat_map(|&state| automaton.edges_of(state));
             let live = all.filter(|edge| decided(automaton, edge.1) != Some(false));
-            let mut parts = vec![(self.encoding.everything.clone(), Vec::new())];
+            let mut parts = vec![(self.universe.clone(), Vec::new())];
             for (target, guard) in self.by_target(live.map(|(guard, target)| (guard, *target)))? {
                 parts = self.split(parts, &guard.exists(bits)?, target)?;
             }

@@ -33,6 +33,8 @@ struct Scope {
     frozen: Vec<(Variable, usize)>,
     is_under_always: bool,
     is_under_for_all: bool,
+    /// The array of the nearest temporal operator around it, if that has one.
+    parent: Option<usize>,
 }
 
 impl Tableau {
@@ -168,7 +170,9 @@ impl Builder<'_> {
             Some(position) => (self.new_array("promise")?, position),
             None => self.new_global_flag()?,
         };
+        self.raise_only_on_demand(array, position, scope);
         let mut inner = scope.clone();
+        inner.parent = Some(array);
         inner.is_under_always |= mode == Mode::All;
         let body = self.now(body, &inner)?;
         let promised = self.formulas.flag(array, position, false);
@@ -184,6 +188,30 @@ impl Builder<'_> {
             Some(_) => promised,
             None => self.anywhere(array, position),
         })
+    }
+
+    /// A promise is made only at a time when its subformula is looked at. Needless ones would multiply the runs.
+    fn raise_only_on_demand(&mut self, array: usize, position: Variable, scope: &Scope) {
+        let [now, next] = [false, true].map(|is_next| self.formulas.flag(array, position, is_next));
+        let mut reason = now;
+        match scope.parent {
+            None if scope.is_under_always => return,
+            None => (),
+            Some(parent) => {
+                let other = self.formulas.new_variable(false);
+                let [at_first, later] = [false, true].map(|is_next| {
+                    let flag = self.formulas.flag(parent, other, is_next);
+                    self.formulas.exists(other, flag)
+                });
+                let is_needed = self.formulas.implies(now, at_first);
+                let all_needed = self.formulas.for_all(position, is_needed);
+                self.tableau.initial.push(all_needed);
+                reason = self.formulas.join_all(Mode::Some, &[now, later]);
+            }
+        }
+        let is_needed = self.formulas.implies(next, reason);
+        let all_needed = self.formulas.for_all(position, is_needed);
+        self.tableau.steps.push(all_needed);
     }
 
     /// The one free variable that is not frozen.
