@@ -43,3 +43,11 @@ fn each_module_imports_only_those_below_it() {
         }
     }
 }
+
+#[test]
+fn the_regular_checkers_and_the_translation_import_no_engine() {
+    for part in ["certify", "translate", "loops.rs"] {
+        let text = source(&Path::new("crates/regular/src").join(part));
+        assert!(!text.contains("engines::"), "{part}");
+    }
+}

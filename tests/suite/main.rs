@@ -21,6 +21,7 @@ mod programs;
 mod promela;
 mod prover9;
 mod random;
+mod regular;
 mod saved;
 mod sizes;
 mod sledgehammer;
