@@ -4,6 +4,8 @@ use crate::support::{check, model, problem};
 use mep_regular::{Certificate, Invariant, Trace, Value};
 use mep_verdicts::System;
 
+type Corruption = fn(&mut Invariant);
+
 fn rejection(text: &str, property: &str, certificate: Certificate) -> String {
     model(text, property).verify(0, &certificate).unwrap_err()
 }
@@ -14,7 +16,7 @@ fn each_of_the_three_inclusions_is_checked() {
     let Some(Certificate::Invariant(original)) = check(&text, "1").certificate else {
         panic!("no invariant");
     };
-    let corruptions: [(fn(&mut Invariant), &str); 7] = [
+    let corruptions: [(Corruption, &str); 7] = [
         (|it| it.states.clear(), "lacks an initial word"),
         (|it| it.states[1].accepting = false, "lacks an initial word"),
         (

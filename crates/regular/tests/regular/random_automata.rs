@@ -10,12 +10,13 @@ const LETTERS: [&str; 3] = ["a", "b", "c"];
 const MAX_SIZE: usize = 5;
 
 type Word = Vec<usize>;
+/// The letter that is read and the one that is written. None is an empty move.
+type Label = Option<(usize, usize)>;
 
 /// State 0 is the initial one. An automaton is a transducer that copies.
 #[derive(Default)]
 struct Machine {
-    /// With no letters, it is an empty move.
-    edges: Vec<(usize, Option<(usize, usize)>, usize)>,
+    edges: Vec<(usize, Label, usize)>,
     loops: Vec<usize>,
     accepting: Vec<usize>,
 }
