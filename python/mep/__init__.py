@@ -6,7 +6,8 @@
 <Result: Theorem>
 """
 
-from . import _native
+from _mep import native
+
 from ._answers import Answer
 from ._builders import (
     And,
@@ -44,7 +45,7 @@ from ._systems import Report, Verdict, check, refine
 from ._traces import Trace
 from ._values import Array, Constructed
 
-__version__ = _native.VERSION
+__version__ = native.VERSION
 
 __all__ = [
     "BOOL",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._expressions import Expression, expression, value_of
+from ._expressions import Expression, expression, parts_first, value_of
 from ._functions import Datatype
 from ._graph import Decoder
 from ._sorts import BOOL, INDIVIDUAL
@@ -11,7 +11,9 @@ from ._symbols import Symbol
 from ._values import read_number
 
 if TYPE_CHECKING:
-    from ._native import AnswerRows
+    from _mep.native import AnswerRows
+
+_MAX_SIZE = 1_000_000
 
 
 class Answer(Mapping[str, Any]):
@@ -47,6 +49,17 @@ def _condition(terms: list[Expression]) -> Expression:
 
 
 def _value(term: Expression) -> Any:
+    """A list that is too large or too deep for Python's own functions stays a term."""
+    sizes: dict[Expression, int] = {}
+    for part in parts_first(term, sizes):
+        sizes[part] = 1 + sum(sizes[arg] for arg in part.args)
+    try:
+        return _converted(term) if sizes[term] <= _MAX_SIZE else term
+    except RecursionError:
+        return term
+
+
+def _converted(term: Expression) -> Any:
     """A number or one of LOP's lists as Python's, and anything else as it is."""
     kind, name = term.symbol[:2]
     if kind in ("word", "numeral") and not term.args and name.removeprefix("-").isdecimal():
@@ -57,6 +70,6 @@ def _value(term: Expression) -> Any:
         item, rest = rest.args
         items.append(item)
     if rest.symbol.kind == "list":
-        return [_value(item) for item in items]
+        return [_converted(item) for item in items]
     number = value_of(term)
     return term if number is None else number

@@ -1,6 +1,6 @@
 """Constants, variables, connectives and quantifiers, by the names that Z3's users know."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import overload
 
@@ -73,9 +73,16 @@ def Bools(names: str) -> list[Formula]:
 
 
 def flattened(items: Iterable[object]) -> list[object]:
-    """Arguments, of which any may be a list or a generator of them."""
-    groups = (item if isinstance(item, Iterable) and not isinstance(item, str) else [item] for item in items)
-    return [member for group in groups for member in group]
+    """Arguments, of which any may be a collection or a generator of them."""
+    members: list[object] = []
+    for item in items:
+        if isinstance(item, Mapping):
+            members.extend(item.values())
+        elif isinstance(item, Iterable) and not isinstance(item, str):
+            members.extend(item)
+        else:
+            members.append(item)
+    return members
 
 
 def _junction(kind: str, items: Iterable[object]) -> Formula:

@@ -8,7 +8,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from . import _native
+from _mep import native
+
 from ._expressions import Expression
 from ._functions import Declaration
 from ._graph import Decoder, Encoder
@@ -35,7 +36,7 @@ _OPERATORS = {
 class Evidence(Displayed):
     """What the kernel has checked."""
 
-    def __init__(self, problem: Problem, outcome: _native.Outcome) -> None:
+    def __init__(self, problem: Problem, outcome: native.Outcome) -> None:
         self._problem = problem
         self._outcome = outcome
 

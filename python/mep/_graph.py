@@ -9,7 +9,7 @@ from ._sorts import BOOL, NUMBERS, ArraySort, Sort
 from ._symbols import WORD, Symbol
 
 if TYPE_CHECKING:
-    from ._native import Graph
+    from _mep.native import Graph
 
 _NUMBERS = {sort._kind: sort for sort in NUMBERS}
 

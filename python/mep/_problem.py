@@ -7,7 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Self
 
-from . import _native
+from _mep import native
+
 from ._builders import flattened
 from ._errors import warn
 from ._expressions import Formula, FormulaLike, formula
@@ -41,14 +42,14 @@ class Problem:
             for name, statement in statements.items()
         ]
         self._words = {f"{name}/{len(domain)}" for kind, name, domain, _ in encoder.graph["symbols"] if kind == WORD}
-        self._native = _native.Problem.build(encoder.graph, rows)
+        self._native = native.Problem.build(encoder.graph, rows)
 
     @classmethod
     def _read(cls, file: File, text: str | None, language: str | None, lemmas: bool) -> Self:
         problem = cls.__new__(cls)
         problem._datatypes = {}
         problem._words = set()
-        problem._native, warnings = _native.Problem.read(file, text, language, lemmas)
+        problem._native, warnings = native.Problem.read(file, text, language, lemmas)
         warn(warnings)
         return problem
 

@@ -2,7 +2,8 @@
 
 from typing import Unpack
 
-from . import _native
+from _mep import native
+
 from ._answers import Answer
 from ._builders import flattened
 from ._errors import InputError, UndecidedError, warn
@@ -17,7 +18,7 @@ from ._status import Status
 class Result(Displayed):
     """As a condition, it is true of a theorem and false of a refuted conjecture. With any other status, that raises."""
 
-    def __init__(self, problem: Problem, outcome: _native.Outcome) -> None:
+    def __init__(self, problem: Problem, outcome: native.Outcome) -> None:
         summary = outcome.summary()
         if summary["error"] is not None:
             raise InputError(summary["error"].removeprefix("error: "))

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, Unpack
 
-from . import _native
+from _mep import native
+
 from ._errors import UndecidedError, warn
 from ._printing import Displayed
 from ._problem import File, existing
@@ -119,7 +120,7 @@ def check(
     if (file is None) == (text is None):
         raise TypeError("give either a file or text")
     settings = Settings(time_limit, memory_limit, work_limit, threads, engines)
-    request: _native.Check = {
+    request: native.Check = {
         "file": "<text>" if file is None else existing(file),
         "text": text.encode() if isinstance(text, str) else text,
         "language": language,
@@ -128,12 +129,12 @@ def check(
         "certificate": certificate,
         "form": form,
     }
-    return Report(_native.check(request, settings), certificate)
+    return Report(native.check(request, settings), certificate)
 
 
 def refine(specification: File, implementation: File, observe: Names = (), **limits: Unpack[Limits]) -> Verdict:
     """Checks that each trace of one SMV model is a trace of another, as `mep refine` does."""
-    text = _native.refine(existing(specification), existing(implementation), listed(observe), Settings(**limits))
+    text = native.refine(existing(specification), existing(implementation), listed(observe), Settings(**limits))
     report = Report(text, has_certificate=False)
     if not report.verdicts:
         raise UndecidedError(f"the models were not read within the limits: {report.stopped}")

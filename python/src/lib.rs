@@ -1,4 +1,4 @@
-//! `mep._native`, on which the Python package in `python/mep` is built. `_native.pyi` has its types.
+//! `_mep.native`, on which the Python package in `python/mep` is built. `_mep/native.pyi` has its types.
 
 mod errors;
 mod graph;
@@ -25,7 +25,7 @@ fn run_command(script: PathBuf, arguments: Vec<OsString>) {
 }
 
 #[pymodule]
-mod _native {
+mod native {
     #[pymodule_export]
     use super::{
         outcome::Outcome,

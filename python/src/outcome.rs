@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use std::sync::Arc;
 use std::time::Instant;
 
-#[pyclass(frozen, module = "mep._native")]
+#[pyclass(frozen, module = "_mep.native")]
 pub struct Outcome {
     problem: Arc<Problem>,
     outcome: Arc<mep::Outcome>,

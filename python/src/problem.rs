@@ -24,7 +24,7 @@ const AXIOM: &str = "axiom";
 const LEMMA: &str = "lemma";
 const CONJECTURE: &str = "conjecture";
 
-#[pyclass(frozen, module = "mep._native")]
+#[pyclass(frozen, module = "_mep.native")]
 pub struct Problem(Arc<logic::Problem>);
 
 #[pymethods]

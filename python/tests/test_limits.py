@@ -20,7 +20,7 @@ LONG_COUNT = """MODULE main VAR n : unsigned word[60];
 def test_limits_give_their_statuses(endless):
     assert mep.prove(endless, time_limit=0.05).status is mep.Status.TIMEOUT
     assert mep.prove(endless, work_limit=100_000).status is mep.Status.GAVE_UP
-    assert mep.prove(mep.parse(GROWS), memory_limit=50, strategies=GREEDY).status is mep.Status.MEMORY_OUT
+    assert mep.prove(mep.parse(GROWS), memory_limit=15, strategies=GREEDY).status is mep.Status.MEMORY_OUT
 
 
 def test_the_interpreters_own_memory_counts_against_no_limit(endless):

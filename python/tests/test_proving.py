@@ -160,6 +160,13 @@ def test_a_program_gives_numbers_lists_and_output():
         mep.prove(mep.parse("?- X is 1 / 0."))
 
 
+def test_an_answer_that_is_astronomically_long_in_print():
+    program = "double(0, leaf).  double(N, [T, T]) <- N > 0, M is N - 1, double(M, T).  ?- double(70, Tree)."
+    (answer,) = mep.prove(mep.parse(program)).answers
+    assert isinstance(answer["Tree"], mep.Term)
+    assert len(repr(answer)) < 10_000
+
+
 def test_only_a_decided_conjecture_is_a_condition(endless):
     with pytest.raises(mep.UndecidedError, match="GaveUp"):
         bool(mep.prove(endless, work_limit=100_000))

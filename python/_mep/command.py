@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from . import _native
+from . import native
 
 
 def main() -> None:
@@ -16,4 +16,4 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if stream is None:
             os.set_inheritable(os.open(os.devnull, os.O_RDWR), True)
-    _native.run_command(os.path.abspath(sys.argv[0]), sys.argv)
+    native.run_command(os.path.abspath(sys.argv[0]), sys.argv)

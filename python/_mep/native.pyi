@@ -1,7 +1,7 @@
 import os
 from typing import Any, NoReturn, TypeAlias, TypedDict, final, type_check_only
 
-from ._settings import Settings
+from mep._settings import Settings
 
 __all__ = ["VERSION", "Outcome", "Problem", "check", "refine", "run_command"]
 
