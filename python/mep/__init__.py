@@ -37,7 +37,7 @@ from ._evidence import Model, Proof, Table
 from ._expressions import FALSE, TRUE, Expression, Formula, Term, numeral
 from ._functions import Datatype, Function, Predicate
 from ._problem import Problem, parse, read
-from ._proving import Result, prove, solve
+from ._proving import Result, models, prove, solve
 from ._sorts import BOOL, INDIVIDUAL, INT, RATIONAL, REAL, ArraySort, Sort
 from ._status import Status
 from ._symbols import Symbol
@@ -104,6 +104,7 @@ __all__ = [
     "Vars",
     "Verdict",
     "check",
+    "models",
     "numeral",
     "parse",
     "prove",

@@ -32,7 +32,7 @@ class UnsupportedError(InputError):
 
 
 class UndecidedError(Exception):
-    """A result that is neither true nor false was used as a condition."""
+    """A result that is neither true nor false was used as a condition, or a list of models could not be completed."""
 
 
 class MepWarning(UserWarning):

@@ -15,6 +15,7 @@ from ._functions import Declaration
 from ._graph import Decoder, Encoder
 from ._printing import Displayed
 from ._problem import Problem
+from ._settings import Settings
 from ._sorts import INDIVIDUAL, Sort
 from ._symbols import Symbol
 from ._values import checked_value
@@ -45,7 +46,10 @@ class Evidence(Displayed):
         lines = notation.splitlines()
         unstated = self._problem._words - {re.split(r"(?<=\d)[\s=]", line.strip())[0] for line in lines}
         lines += (f"{word} {rest}" for word, rest in _OPERATORS.items() if word in unstated)
-        return self._outcome.write(form, "\n".join(lines))
+        return self._shown_as(form).write(form, "\n".join(lines))
+
+    def _shown_as(self, form: str) -> native.Outcome:
+        return self._outcome
 
     def text(self, notation: str = "") -> str:
         return self.render("text", notation)
@@ -53,6 +57,10 @@ class Evidence(Displayed):
     def latex(self, notation: str = "") -> str:
         """A whole document."""
         return self.render("latex", notation)
+
+    def html(self, notation: str = "") -> str:
+        """A whole page."""
+        return self.render("html", notation)
 
     def tstp(self) -> str:
         return self.render("tstp")
@@ -66,7 +74,18 @@ class Evidence(Displayed):
 
 
 class Proof(Evidence):
-    """A checked proof."""
+    """A checked proof. When it is first shown to people, there is a brief search for one that is easier to read."""
+
+    def __init__(self, problem: Problem, outcome: native.Outcome, shortening: Settings | None) -> None:
+        super().__init__(problem, outcome)
+        self._shortening = shortening
+
+    @cached_property
+    def _shortened(self) -> native.Outcome:
+        return (self._shortening and self._outcome.shortened(self._shortening)) or self._outcome
+
+    def _shown_as(self, form: str) -> native.Outcome:
+        return self._shortened if form in ("text", "latex", "html") else self._outcome
 
 
 @dataclass(frozen=True)
@@ -108,6 +127,11 @@ class Model(Evidence):
             named.setdefault(symbol.name, []).append(symbol)
         return named
 
+    @property
+    def is_smallest(self) -> bool:
+        """Whether the model is known to be a smallest one."""
+        return self._outcome.is_smallest
+
     def universe(self, sort: Sort = INDIVIDUAL) -> range:
         """The elements of a sort that the user declared."""
         return range(self._contents[0][sort])
@@ -125,6 +149,8 @@ class Model(Evidence):
             if namesakes:
                 raise KeyError(f"several symbols are named {key}; index by a Function, Predicate or Const")
             return meanings[symbol]
+        if isinstance(key, Declaration) and key not in self:
+            raise KeyError(f"the model has no table for {key}; if the problem defines it, evaluate model[{key}(…)]")
         if isinstance(key, Declaration) or (isinstance(key, Expression) and key in self and not key.args):
             return meanings[key.symbol]
         if not isinstance(key, Expression):

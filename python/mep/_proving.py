@@ -1,5 +1,6 @@
 """Proving, and what comes of it."""
 
+from collections.abc import Mapping
 from typing import Unpack
 
 from _mep import native
@@ -12,19 +13,20 @@ from ._expressions import FormulaLike, formula
 from ._printing import Displayed
 from ._problem import Formulas, Problem
 from ._settings import Limits, Names, Settings, listed
+from ._sorts import Sort
 from ._status import Status
 
 
 class Result(Displayed):
     """As a condition, it is true of a theorem and false of a refuted conjecture. With any other status, that raises."""
 
-    def __init__(self, problem: Problem, outcome: native.Outcome) -> None:
+    def __init__(self, problem: Problem, outcome: native.Outcome, shortening: Settings | None) -> None:
         summary = outcome.summary()
         if summary["error"] is not None:
             raise InputError(summary["error"].removeprefix("error: "))
         self.problem = problem
         self.status = Status(summary["status"])
-        self.proof = Proof(problem, outcome) if summary["evidence"] == "proof" else None
+        self.proof = Proof(problem, outcome, shortening) if summary["evidence"] == "proof" else None
         self.model = Model(problem, outcome) if summary["evidence"] == "model" else None
         self.answers = [Answer(rows, problem._datatypes) for rows in outcome.answers()]
         self.lemmas = {name: Status(status) for name, status in summary["lemmas"]}
@@ -85,14 +87,39 @@ def prove(
         )
     outcome = goal._native.prove(settings, strategies, answers)
     warn(outcome.warnings)
-    return Result(goal, outcome)
+    # Another proof might be of another answer, or by a method that was not wanted.
+    may_shorten = not (strategies or settings.engines or outcome.answers())
+    return Result(goal, outcome, settings if may_shorten else None)
 
 
-def solve(*formulas: Formulas, **limits: Unpack[Limits]) -> Result:
+def solve(*formulas: Formulas | Problem, **limits: Unpack[Limits]) -> Result:
     """Finds a model of the formulas, or refutes them. It takes the limits that `prove` does."""
-    return prove(Problem(axioms=joined(formulas)), **limits)
+    return prove(_problem(formulas), **limits)
 
 
-def joined(formulas: tuple[Formulas, ...]) -> Formulas:
-    """One argument may have names."""
-    return formulas[0] if len(formulas) == 1 else [formula(member) for member in flattened(formulas)]
+def models(
+    *formulas: Formulas | Problem,
+    size: int,
+    sorts: Mapping[Sort, int] | None = None,
+    first: int | None = None,
+    time_limit: float | None = 60,
+    memory_limit: float | None = None,
+) -> list[Model]:
+    """The models of that size, one of each isomorphism class. Of a problem with a conjecture, the counterexamples.
+
+    sorts: those that have another size.
+    first: stop after this many. Otherwise the list is complete, or `UndecidedError` is raised.
+    """
+    exceptions = {sort.name: own for sort, own in (sorts or {}).items()}
+    if min(size, *exceptions.values(), 1 if first is None else first) < 1:
+        raise ValueError("sizes and `first` must be 1 or more")
+    problem = _problem(formulas)
+    found = problem._native.models(size, exceptions, first, Settings(time_limit, memory_limit))
+    return [Model(problem, outcome) for outcome in found]
+
+
+def _problem(arguments: tuple[Formulas | Problem, ...]) -> Problem:
+    """An argument that is alone keeps its names."""
+    if len(arguments) != 1:
+        return Problem(axioms=map(formula, flattened(arguments)))
+    return arguments[0] if isinstance(arguments[0], Problem) else Problem(axioms=arguments[0])

@@ -4,6 +4,8 @@ use mep::input::InputError;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+pyo3::import_exception!(mep._errors, UndecidedError);
+
 /// The exception of `mep._errors` for this kind of error.
 pub fn refusal(py: Python, error: InputError) -> PyErr {
     let place = error.position.as_ref();

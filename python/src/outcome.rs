@@ -3,8 +3,10 @@
 use crate::errors::choice;
 use crate::graph::{Exporter, Graph};
 use crate::model::{self, ModelRows};
-use crate::supervisor::interruptible;
+use crate::settings::Settings;
+use crate::supervisor::{interruptible, search};
 use mep::logic::{Answer, Condition, Problem, Sort, Term};
+use mep::models::{shrink, usual_work};
 use mep::output::{self, Form, Notation};
 use mep::portfolio::{Stop, Threads, find_answers};
 use mep::{Evidence, Prover, Status};
@@ -20,6 +22,9 @@ pub struct Outcome {
     answers: Vec<Answer>,
     #[pyo3(get)]
     warnings: Vec<String>,
+    /// Whether a complete search has found no smaller model.
+    #[pyo3(get)]
+    is_smallest: bool,
 }
 
 #[derive(IntoPyObject)]
@@ -70,21 +75,39 @@ impl Outcome {
             }
             _ => (),
         }
+        let mut is_smallest = false;
+        if let Some(Evidence::Model(model)) = &outcome.evidence {
+            let work = usual_work(&outcome);
+            let shrunk = shrink(&problem, model.clone(), work, &prover.limits, started);
+            is_smallest = shrunk.is_smallest;
+            outcome.evidence = Some(Evidence::Model(shrunk.model));
+        }
         let outcome = Self {
-            problem,
-            outcome: outcome.into(),
             answers,
             warnings,
+            is_smallest,
+            ..Self::new(problem, outcome)
         };
         (outcome, threads)
     }
 
     pub fn undecided(problem: Arc<Problem>, reason: Stop) -> Self {
+        Self::new(problem, mep::Outcome::new(Status::Undecided(reason)))
+    }
+
+    pub fn showing(problem: Arc<Problem>, evidence: Evidence) -> Self {
+        let mut outcome = mep::Outcome::new(Status::of(&evidence, &problem));
+        outcome.evidence = Some(evidence);
+        Self::new(problem, outcome)
+    }
+
+    fn new(problem: Arc<Problem>, outcome: mep::Outcome) -> Self {
         Self {
             problem,
-            outcome: mep::Outcome::new(Status::Undecided(reason)).into(),
+            outcome: outcome.into(),
             answers: Vec::new(),
             warnings: Vec::new(),
+            is_smallest: false,
         }
     }
 }
@@ -115,18 +138,34 @@ impl Outcome {
         answers.map(|it| answer_rows(&self.problem, it)).collect()
     }
 
+    /// The same with a proof that is easier to read, if a brief search finds one.
+    fn shortened(&self, py: Python, settings: Settings) -> PyResult<Option<Self>> {
+        let prover = Prover {
+            limits: settings.limits(),
+            threads: settings.threads,
+            ..Prover::default()
+        };
+        let problem = self.problem.clone();
+        let outcome = self.outcome.clone();
+        let found = search(py, prover.limits.clone(), move |started| {
+            let shorter = match &outcome.evidence {
+                Some(Evidence::Proof(proof)) => prover.shorten(&problem, proof, started),
+                _ => None,
+            };
+            let shorter = shorter.map(|proof| Self::showing(problem, Evidence::Proof(proof)));
+            (shorter, Threads::default())
+        })?;
+        Ok(found.unwrap_or_default())
+    }
+
     fn write(&self, py: Python, form: &str, notation: &str) -> PyResult<String> {
         let form = choice("form", form)?;
         let notation = notation.parse::<Notation>();
         let notation = notation.map_err(|why| PyValueError::new_err(format!("notation, {why}")))?;
         let problem = self.problem.clone();
         let outcome = self.outcome.clone();
-        // Another proof might give another answer.
-        let shortens = Form::is_argument(form) && self.answers.is_empty();
-        interruptible(py, move || {
-            write(&problem, &outcome, form, &notation, shortens)
-        })?
-        .map_err(|why| PyValueError::new_err(why.to_string()))
+        interruptible(py, move || write(&problem, &outcome, form, &notation))?
+            .map_err(|why| PyValueError::new_err(why.to_string()))
     }
 
     fn model<'py>(&self, py: Python<'py>) -> PyResult<ModelRows<'py>> {
@@ -148,21 +187,10 @@ fn write(
     outcome: &mep::Outcome,
     form: Form,
     notation: &Notation,
-    shortens: bool,
 ) -> std::io::Result<String> {
     let out = &mut Vec::new();
     match &outcome.evidence {
-        Some(Evidence::Proof(proof)) => {
-            let shorter =
-                shortens.then(|| Prover::default().shorten(problem, proof, Instant::now()));
-            output::write_proof(
-                out,
-                problem,
-                shorter.flatten().as_ref().unwrap_or(proof),
-                form,
-                notation,
-            )?
-        }
+        Some(Evidence::Proof(proof)) => output::write_proof(out, problem, proof, form, notation)?,
         Some(Evidence::Model(model)) => {
             output::write_model_with(out, problem, model, form, notation)?
         }

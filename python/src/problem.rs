@@ -1,19 +1,21 @@
 //! Problems: read, built from a graph, or turned into one.
 
-use crate::errors::{choice, refusal};
+use crate::errors::{UndecidedError, choice, refusal};
 use crate::graph::{Exporter, Graph, Importer};
 use crate::outcome::Outcome;
 use crate::settings::Settings;
 use crate::supervisor::{interruptible, search};
 use mep::input::{InputErrorKind, ProblemBuilder, Purpose, open, read_for};
 use mep::logic::{self, Operator, Role, SortKind, Statement, Term};
-use mep::{Prover, Status};
+use mep::models::{Models, ModelsError, usual_sizes};
+use mep::portfolio::Threads;
+use mep::{Evidence, Prover, Status};
 use mep_command::FormatName;
 use mep_kernel::check::check_problem;
 use mep_kernel::logic::FreeVariables;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -88,6 +90,46 @@ impl Problem {
             Outcome::search(problem, &prover, started, answers)
         })?;
         Ok(outcome.unwrap_or_else(|reason| Outcome::undecided(self.0.clone(), reason)))
+    }
+
+    /// At most the `first` models, one of each isomorphism class. Some sorts, by name, have sizes of their own.
+    fn models(
+        &self,
+        py: Python,
+        size: u32,
+        exceptions: HashMap<String, u32>,
+        first: Option<usize>,
+        settings: Settings,
+    ) -> PyResult<Vec<Outcome>> {
+        let problem = self.0.clone();
+        let signature = &problem.signature;
+        let mut sizes = usual_sizes(&problem, size);
+        for (name, size) in exceptions {
+            let sort = signature
+                .sorts()
+                .find(|&it| signature.sort_name(it) == name);
+            let cause = || PyValueError::new_err(format!("the problem has no sort `{name}`"));
+            sizes[sort.ok_or_else(cause)?.index()] = size;
+        }
+        let limits = settings.limits();
+        let found = search(py, limits.clone(), move |started| {
+            let found = Models::with_sizes(&problem, &sizes).and_then(|models| {
+                let models = models
+                    .within(&limits, started)
+                    .take(first.unwrap_or(usize::MAX));
+                models
+                    .map(|model| Ok(Outcome::showing(problem.clone(), Evidence::Model(model?))))
+                    .collect()
+            });
+            (found, Threads::default())
+        })?;
+        let found = found.unwrap_or_else(|reason| Err(ModelsError::Stopped(reason)));
+        found.map_err(|error| match error {
+            ModelsError::Stopped(_) => {
+                UndecidedError::new_err(format!("{error}; the list is incomplete"))
+            }
+            _ => refusal(py, InputErrorKind::Inappropriate.plain(error)),
+        })
     }
 
     /// The status that a saved proof or model shows.

@@ -28,6 +28,7 @@ def test_a_proof_in_each_form():
     assert r"\begin{document}" in result.proof.latex()
     assert r"\varepsilon" in result.proof.latex(notation=r"e/0 = \varepsilon")
     assert "tff(" in result.proof.tstp()
+    assert "<html" in result.proof.html()
     assert "<svg" in result.proof.render("svg")
     assert json.loads(result.proof.json())["format"] == "mep-evidence"
     with pytest.raises(ValueError, match="choose from: text"):
@@ -48,7 +49,8 @@ def test_a_counterexample_is_a_group_that_does_not_commute():
     model = result.model
     times, elements = model["*"], model.universe(G)
     assert sorted(model) == ["*", "e", "inverse"]
-    assert len(elements) >= 6
+    assert (len(elements), model.is_smallest) == (6, True)
+    assert "fails at x = " in model.text()
     assert list(times.rows) == list(product(elements, elements))
     assert all(times(model[inverse](a), a) == model[e] for a in elements)
     assert any(times(a, b) != times(b, a) for a, b in times.rows)
@@ -69,6 +71,27 @@ def test_a_model_gives_no_value_that_it_lacks():
         model[inverse](99)
     with pytest.raises(TypeError, match="no value"):
         model[inverse](e)
+
+
+def test_models_up_to_isomorphism():
+    assert [len(mep.models(GROUP, size=size)) for size in range(1, 7)] == [1, 1, 1, 2, 1, 2]
+    assert sorted(model[x * x == e] for model in mep.models(GROUP, size=4)) == [False, True]
+    assert len(mep.models(GROUP, size=4, first=1)) == 1
+    assert len(mep.models(mep.Problem(x * y == y * x, GROUP), size=6)) == 1
+    colour = mep.Sort("colour")
+    paint = mep.Function("paint", G, colour)
+    assert len(mep.models(paint(x) == paint(y), size=3, sorts={colour: 2})) == 1
+
+
+def test_a_list_of_models_is_complete_or_raises():
+    with pytest.raises(mep.UndecidedError, match="incomplete"):
+        mep.models(GROUP["associative"], size=7, time_limit=0.05)
+    with pytest.raises(mep.UnsupportedError, match="no numbers"):
+        mep.models(i > 0, size=2)
+    with pytest.raises(ValueError, match="no sort"):
+        mep.models(GROUP, size=2, sorts={mep.Sort("other"): 2})
+    with pytest.raises(ValueError, match="1 or more"):
+        mep.models(GROUP, size=0)
 
 
 def test_a_bound_constant_is_not_in_the_model():

@@ -66,6 +66,13 @@ def test_a_regular_model():
     assert {"s": ["t", "t"]} in states
 
 
+def test_a_promela_model():
+    text = "byte n; active proctype count() { n = 1; n = n + STEP; assert(n < 3) }"
+    assert mep.check(text=text, options=["-D", "STEP=1"])
+    trace = mep.check(text=text, options=["-D", "STEP=2"])[0].trace
+    assert (trace.states[0], trace.states[-1], trace.loop_start) == ({"n": 1}, {"n": 3}, None)
+
+
 def test_an_undecided_check_is_no_condition():
     report = mep.check(text=COUNTER, time_limit=1e-9)
     assert (report.stopped, report[0].holds) == ("Timeout", None)
