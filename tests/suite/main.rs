@@ -6,6 +6,7 @@ mod bench;
 mod buffer;
 mod builder;
 mod check_options;
+mod circuits;
 mod cli;
 mod datatypes;
 mod files;

@@ -132,6 +132,7 @@ impl Model {
         let problem = Problem::new(self.circuit.clone(), self.goals());
         let mut race = race::start(problem, guests, request);
         let mut open = self.claims.len();
+        let mut depths = vec![0; open];
         let mut end = Ok(());
         while open > 0 && end.is_ok() {
             match race.next(|counters| watch(Event::Progress(counters()))) {
@@ -140,7 +141,12 @@ impl Model {
                     open -= 1;
                 }
                 Ok(Finding::Depth(index, depth)) => {
-                    watch(Event::Coverage(index, format!("it holds to depth {depth}")));
+                    // Two threads may report out of order.
+                    depths[index] = depth.max(depths[index]);
+                    watch(Event::Coverage(
+                        index,
+                        format!("it holds to depth {}", depths[index]),
+                    ));
                 }
                 Err(stop) => end = Err(stop),
             }

@@ -23,9 +23,8 @@ pub(super) fn formulas(
         _ => return Err("the invariant must have a monitor exactly if it proves justice".into()),
     };
     let claims = Claims::new(circuit, bad, invariant)?;
-    if invariant.depth.max(invariant.equality_depth)
-        >= MAX_NODES / claims.circuit.graph.nodes().len()
-    {
+    let size = claims.circuit.graph.nodes().len() + 16 * claims.clauses.len();
+    if invariant.depth.max(invariant.equality_depth) >= MAX_NODES / size {
         return Err("the induction is too deep".into());
     }
     Ok([

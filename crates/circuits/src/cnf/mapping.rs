@@ -102,8 +102,8 @@ impl<'a> Mapping<'a> {
         }
         for _ in 0..2 {
             let counts = mapping.count_readers();
-            for node in netlist.first_gate()..netlist.len() {
-                mapping.readers[node] = (mapping.readers[node] + 2.0 * counts[node] as f32) / 3.0;
+            for (node, &count) in counts.iter().enumerate().skip(netlist.first_gate()) {
+                mapping.readers[node] = (mapping.readers[node] + 2.0 * count as f32) / 3.0;
                 mapping.rank(node);
             }
         }

@@ -28,6 +28,8 @@ pub struct Unrolling {
     covers: Covers,
     variables: usize,
     overhead: u64,
+    /// Whether the solver may branch on the gates that are loaded from now on.
+    pub decides_gates: bool,
 }
 
 impl Unrolling {
@@ -45,6 +47,7 @@ impl Unrolling {
             covers: Covers::default(),
             variables: 0,
             overhead: 0,
+            decides_gates: true,
         }
     }
 
@@ -170,7 +173,11 @@ impl Unrolling {
 
     fn gate(&mut self, cover: &Cover, operands: &[Lit]) -> Lit {
         self.variables += 1;
-        let output = self.solver.new_variable();
+        let output = if self.decides_gates {
+            self.solver.new_variable()
+        } else {
+            self.solver.new_implied_variable()
+        };
         for implicant in cover {
             let mut clause = SmallVec::<[Lit; MAX_VARIABLES + 1]>::new();
             clause.push(output.apply_sign(implicant.value));

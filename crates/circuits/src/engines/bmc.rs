@@ -1,6 +1,6 @@
 //! Bounded model checking (Biere, Cimatti, Clarke and Zhu, 1999). Its traces are shortest ones.
 
-use super::{CONFLICTS_PER_CALL, Engine, Outcome};
+use super::{CONFLICTS_PER_CALL, Engine, Outcome, UNROLLING_WEIGHT};
 use crate::cnf::{Network, Start, Unrolling};
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl Engine for Bmc {
     }
 
     fn work(&self) -> u64 {
-        self.unrolling.work()
+        UNROLLING_WEIGHT * self.unrolling.work()
     }
 
     fn safe_steps(&self) -> usize {

@@ -1,6 +1,6 @@
 //! k-induction (Sheeran, Singh and Stålmarck, 2000), without the demand that states differ.
 
-use super::{Bmc, CONFLICTS_PER_CALL, Engine, Outcome};
+use super::{Bmc, CONFLICTS_PER_CALL, Engine, Outcome, UNROLLING_WEIGHT};
 use crate::cnf::{Network, Start, Unrolling};
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl Engine for Induction {
     }
 
     fn work(&self) -> u64 {
-        self.unrolling.work() + self.base.work()
+        UNROLLING_WEIGHT * self.unrolling.work() + self.base.work()
     }
 
     fn safe_steps(&self) -> usize {

@@ -16,6 +16,9 @@ use mep_base::counters::Counters;
 /// A long SAT call looks up after this many conflicts.
 const CONFLICTS_PER_CALL: u64 = 1_000;
 
+/// A solver with many steps outgrows the processor's caches, so its work counts this many times.
+const UNROLLING_WEIGHT: u64 = 2;
+
 pub enum Outcome {
     Trace(Trace),
     /// These clauses and the property are inductive at this depth.

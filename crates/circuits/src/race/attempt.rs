@@ -2,16 +2,16 @@
 
 use super::schedule::{Method, View};
 use super::subject::Subject;
-use super::{Guest, Host, Submission};
+use super::{Guest, Host, Submission, lasso};
 use crate::engines::{Bmc, Engine, Ic3, Induction, Outcome, Simulation};
 use crate::reduce::Reduced;
-use crate::{Certificate, Monitor, Trace};
+use crate::{Certificate, Goal, Monitor, Trace};
 use mep_base::counters::Counters;
 use std::sync::Arc;
 
-/// Work that is spent at once on a check or on shortening a trace, however easy the search was.
-const ALLOWANCE: u64 = 30_000_000;
-const STRIDE: u64 = 100_000;
+/// Work that is spent at once on a check, and on shortening a trace, however easy the search was.
+const CHECKING_ALLOWANCE: u64 = 30_000_000;
+const SHORTENING_ALLOWANCE: u64 = 8_000_000;
 const MAX_COUNT: usize = 1 << 12;
 
 /// The check of a certificate.
@@ -25,7 +25,7 @@ impl Checking {
     pub fn new<M>(goal: usize, certificate: Certificate, search_work: u64, host: &Host<M>) -> Self {
         Self {
             submission: host.submit(goal, certificate),
-            priority: ALLOWANCE + 4 * search_work,
+            priority: CHECKING_ALLOWANCE + 4 * search_work,
         }
     }
 
@@ -107,9 +107,8 @@ impl Attempt {
         };
         let old = &running.reduced.netlist;
         let new = &running.subject.best().netlist;
-        let pct = 90;
-        if 100 * new.len() >= pct * old.len() && 100 * new.latches.len() >= pct * old.latches.len()
-        {
+        let has_shrunk = |new: usize, old: usize| 10 * new < 9 * old;
+        if !has_shrunk(new.len(), old.len()) && !has_shrunk(new.latches.len(), old.latches.len()) {
             return running;
         }
         self.earlier_work += running.engine.work();
@@ -134,10 +133,35 @@ impl Attempt {
         outcome
     }
 
+    /// None if a counting monitor's run has no fair loop.
+    fn refutation<M>(
+        &mut self,
+        reduced: &Reduced,
+        mut trace: Trace,
+        host: &Host<M>,
+    ) -> Option<Trace> {
+        let problem = &host.ledger.problem;
+        if problem.shortens_traces && self.count.is_none() {
+            trace = self.shorten(reduced, trace, host);
+        }
+        let trace = reduced.lift_trace(&trace);
+        match &problem.goals[self.goal] {
+            Goal::Bad(_) => Some(trace),
+            justice => lasso::find(&problem.circuit, &problem.circuit.targets(justice), trace),
+        }
+    }
+
+    /// False if it is too high to go on.
+    fn raise_count(&mut self) -> Result<bool, String> {
+        let count = self.count.as_mut().ok_or("its trace has no fair loop")?;
+        *count = (2 * *count).max(1);
+        Ok(*count <= MAX_COUNT)
+    }
+
     /// A shortest trace, if bounded model checking finds one soon.
     fn shorten<M>(&mut self, reduced: &Reduced, trace: Trace, host: &Host<M>) -> Trace {
         let mut bmc = Bmc::new(reduced.network());
-        let budget = ALLOWANCE.max(self.earlier_work / 2);
+        let budget = SHORTENING_ALLOWANCE + self.earlier_work / 8;
         let safe_steps = host.ledger.safe_steps(self.goal);
         let mut outcome = None;
         while outcome.is_none()
@@ -183,22 +207,16 @@ impl<Message> Guest<Message> for Attempt {
             engine,
         } = running;
         self.earlier_work += engine.work();
-        let certificate = match (outcome, &mut self.count) {
-            (Outcome::GaveUp, _) => return Ok(false),
-            (Outcome::Invariant(clauses, depth), _) => subject.proof(&reduced, clauses, depth),
-            (Outcome::Trace(_), Some(count)) => {
-                *count = (2 * *count).max(1);
-                return Ok(*count <= MAX_COUNT);
-            }
-            (Outcome::Trace(mut trace), None) => {
-                if host.ledger.problem.shortens_traces {
-                    trace = self.shorten(&reduced, trace, host);
-                }
-                subject.refutation(&reduced, &trace)
-            }
+        let certificate = match outcome {
+            Outcome::GaveUp => return Ok(false),
+            Outcome::Invariant(clauses, depth) => subject.proof(&reduced, clauses, depth),
+            Outcome::Trace(trace) => match self.refutation(&reduced, trace, host) {
+                Some(trace) => Certificate::Trace(trace),
+                None => return self.raise_count(),
+            },
         };
         let checking = Checking::new(self.goal, certificate, self.earlier_work, host);
-        self.checking.insert(checking).run(STRIDE, host)
+        self.checking.insert(checking).run(work, host)
     }
 
     fn work(&self) -> u64 {

@@ -1,24 +1,45 @@
-//! From a bad run of a loop monitor to an infinite run of the circuit.
+//! From a bad run of a monitor to an infinite run of the circuit.
 
-use crate::{Circuit, Trace};
+use crate::{Circuit, Signal, Trace};
 use hashbrown::HashMap;
+use std::ops::Range;
 
 /// A loop is repeated for up to this many steps, and this many evaluations of a node.
 const MOST_STEPS: usize = 5_000;
 const MOST_EVALUATIONS: usize = 100_000_000;
 
-pub(super) fn of_monitored_trace(circuit: &Circuit, mut trace: Trace) -> Trace {
-    // The last state is the saved one again.
-    trace.inputs.pop();
-    let saves = |inputs: &Vec<bool>| inputs[circuit.inputs];
-    let start = trace.inputs.iter().position(saves).unwrap_or_default();
-    trace.loop_start = Some(start);
+/// The first loop in a run of the monitored circuit that meets all targets. A loop monitor's bad run has one.
+pub(super) fn find(circuit: &Circuit, targets: &[Signal], mut trace: Trace) -> Option<Trace> {
     trace.initial.truncate(circuit.latches.len());
     for inputs in &mut trace.inputs {
         inputs.truncate(circuit.inputs);
     }
-    close_on_all_latches(circuit, &mut trace, start);
-    trace
+    let steps = first_fair_loop(circuit, targets, &trace)?;
+    trace.inputs.truncate(steps.end);
+    trace.loop_start = Some(steps.start);
+    close_on_all_latches(circuit, &mut trace, steps.start);
+    Some(trace)
+}
+
+fn first_fair_loop(circuit: &Circuit, targets: &[Signal], trace: &Trace) -> Option<Range<usize>> {
+    let latches = circuit.cone(targets.iter().copied()).latches;
+    let within_cone = |state: &[bool]| Vec::from_iter(latches.iter().map(|&latch| state[latch]));
+    let mut first_visits = HashMap::new();
+    first_visits.insert(within_cone(&trace.initial), 0);
+    let mut last_met = vec![None; targets.len()];
+    for (step, values) in trace.steps(circuit).enumerate() {
+        for (last, &target) in last_met.iter_mut().zip(targets) {
+            if values.get(target) {
+                *last = Some(step);
+            }
+        }
+        let state = within_cone(&circuit.next_state(&values));
+        let start = *first_visits.entry(state).or_insert(step + 1);
+        if start <= step && last_met.iter().all(|&last| last >= Some(start)) {
+            return Some(start..step + 1);
+        }
+    }
+    None
 }
 
 /// Repeats the loop until the latches outside the goal's cone return too, if that is soon.

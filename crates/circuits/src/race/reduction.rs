@@ -27,6 +27,12 @@ impl Reduction {
             earlier_work: 0,
         }
     }
+
+    /// A deep sweep seldom pays, so its work is counted once for each step, and it gets less time.
+    fn stage_work(&self) -> u64 {
+        let counted = |sweep: &Sweep| sweep.work() * STAGES[self.stage].0 as u64;
+        self.sweep.as_ref().map_or(0, counted)
+    }
 }
 
 impl<Message> Guest<Message> for Reduction {
@@ -49,7 +55,7 @@ impl<Message> Guest<Message> for Reduction {
         let Some(reduced) = sweep.run(work) else {
             return Ok(true);
         };
-        self.earlier_work += sweep.work();
+        self.earlier_work += self.stage_work();
         self.sweep = None;
         self.stage += 1;
         if reduced.netlist.bad == Signal::FALSE {
@@ -62,8 +68,6 @@ impl<Message> Guest<Message> for Reduction {
     }
 
     fn work(&self) -> u64 {
-        self.earlier_work
-            + self.sweep.as_ref().map_or(0, Sweep::work)
-            + self.checking.as_ref().map_or(0, Checking::work)
+        self.earlier_work + self.stage_work() + self.checking.as_ref().map_or(0, Checking::work)
     }
 }

@@ -24,7 +24,7 @@ pub enum Method {
 pub enum View {
     /// As it is, or for justice by a loop monitor.
     Exact,
-    /// By counting monitors, with ever larger counts. This only proves.
+    /// By counting monitors, with ever larger counts. Their bad runs may happen to have a loop.
     Counting,
 }
 
@@ -73,9 +73,9 @@ impl fmt::Display for Strategy {
 
 fn ic3(variant: usize) -> Method {
     Method::Ic3(Ic3Options {
-        is_thorough: variant % 2 == 1,
-        keeps_obligations: variant % 4 < 2,
-        seed: variant as u64,
+        is_abstract: variant.is_multiple_of(2),
+
+        seed: variant as u64 / 2,
     })
 }
 
@@ -84,17 +84,18 @@ fn strategies(goal: usize, is_justice: bool, threads: usize) -> Vec<(Strategy, u
     let search = |method, view| Strategy::Search { goal, method, view };
     let mut all = vec![
         (search(Method::Simulation, View::Exact), 3),
-        (search(Method::Bmc, View::Exact), 20),
+        (search(Method::Bmc, View::Exact), 25),
+        (search(ic3(0), View::Exact), 35),
         (Strategy::Sweep { goal }, 50),
-        (search(ic3(0), View::Exact), 50),
+        (search(ic3(1), View::Exact), 30),
         (search(Method::Induction, View::Exact), 8),
     ];
     if is_justice {
-        all.push((search(ic3(0), View::Counting), 50));
+        all.push((search(ic3(1), View::Counting), 60));
     }
-    // Sweeping ends, and the lesser engines fill one thread together.
-    for variant in 1..threads.saturating_sub(1) {
-        all.push((search(ic3(variant), View::Exact), 40));
+    // Sweeping ends, and the engines other than IC3 fill one thread together.
+    for variant in 2..threads.saturating_sub(1) {
+        all.push((search(ic3(variant), View::Exact), 30));
     }
     all
 }

@@ -1,14 +1,13 @@
 //! A goal as a bad state of the smallest circuit that is known for it.
 
-use super::{Problem, lasso};
+use super::Problem;
 use crate::certify::monitored;
 use crate::reduce::Reduced;
-use crate::{Certificate, Circuit, Goal, Invariant, Monitor, Signal, Trace};
+use crate::{Certificate, Goal, Invariant, Monitor, Signal};
 use mep_base::race::lock;
 use std::sync::{Arc, Mutex};
 
 pub(super) struct Subject {
-    circuit: Arc<Circuit>,
     monitor: Option<Monitor>,
     best: Mutex<Arc<Reduced>>,
 }
@@ -18,7 +17,7 @@ impl Subject {
     pub fn exact(problem: &Problem, goal: usize) -> Self {
         let circuit = &problem.circuit;
         match &problem.goals[goal] {
-            Goal::Bad(bad) => Self::new(problem, None, Reduced::of_cone(circuit.clone(), *bad)),
+            Goal::Bad(bad) => Self::new(None, Reduced::of_cone(circuit.clone(), *bad)),
             justice => {
                 let latches = circuit.cone(circuit.targets(justice)).latches;
                 Self::with_monitor(problem, goal, Monitor::Loop(latches))
@@ -30,16 +29,11 @@ impl Subject {
         let targets = problem.circuit.targets(&problem.goals[goal]);
         let (extended, bad) =
             monitored(&problem.circuit, &targets, &monitor).expect("the monitor fits");
-        Self::new(
-            problem,
-            Some(monitor),
-            Reduced::of_cone(extended.into(), bad),
-        )
+        Self::new(Some(monitor), Reduced::of_cone(extended.into(), bad))
     }
 
-    fn new(problem: &Problem, monitor: Option<Monitor>, reduced: Reduced) -> Self {
+    fn new(monitor: Option<Monitor>, reduced: Reduced) -> Self {
         Self {
-            circuit: problem.circuit.clone(),
             monitor,
             best: Mutex::new(reduced.into()),
         }
@@ -51,15 +45,6 @@ impl Subject {
 
     pub fn improve(&self, reduced: Arc<Reduced>) {
         *lock(&self.best) = reduced;
-    }
-
-    /// The subject must be exact.
-    pub fn refutation(&self, reduced: &Reduced, trace: &Trace) -> Certificate {
-        let trace = reduced.lift_trace(trace);
-        Certificate::Trace(match self.monitor {
-            Some(_) => lasso::of_monitored_trace(&self.circuit, trace),
-            None => trace,
-        })
     }
 
     pub fn proof(&self, reduced: &Reduced, clauses: Vec<Vec<Signal>>, depth: usize) -> Certificate {

@@ -1,4 +1,4 @@
-//! A growing graph of several steps, whose gates go to a SAT solver when a question reaches them.
+//! A growing graph of several steps, whose gates go to a SAT solver when a query reaches them.
 
 use crate::{Graph, Node, Signal};
 use mep_base::sat::{Lit, Solver};
@@ -56,7 +56,7 @@ impl Frames {
         Some(false)
     }
 
-    /// In the model that was just found. None if no question has reached the signal.
+    /// In the model that was just found. None if no query has reached the signal.
     pub fn value(&self, signal: Signal) -> Option<bool> {
         let literal = self.literals.get(signal.node()).copied().flatten();
         let known = literal.map(|literal| self.solver.value(literal) != signal.is_negated());

@@ -10,10 +10,11 @@ use crate::Signal;
 use crate::netlist::Netlist;
 use std::sync::Arc;
 
-/// A node is left alone if one question about it takes more than this.
+/// A node is left alone if one query about it takes more than this.
 const CONFLICTS: u64 = 1_000;
 /// Simulation from the start ends after this many steps in a row that split no class.
 const IDLE_STEPS: usize = 32;
+const IDLE_STEPS_AFTER_MODEL: usize = 2;
 const RESTARTS: u64 = 4;
 
 pub struct Sweep {
@@ -152,16 +153,21 @@ impl Sweep {
                 simulator.advance(netlist);
             }
         }
-        follow(netlist, simulator, &mut self.classes, 2);
+        follow(
+            netlist,
+            simulator,
+            &mut self.classes,
+            IDLE_STEPS_AFTER_MODEL,
+        );
     }
 }
 
 /// Splits the classes by this step and random further ones, until so many in a row have split none.
 fn follow(netlist: &Netlist, simulator: &mut Simulator, classes: &mut Classes, patience: usize) {
-    /// A long shift register splits a class in each step.
-    const MOST_STEPS: usize = 500;
+    // A long shift register splits a class in each step, and this cannot pause.
+    let most_steps = (10_000_000 / netlist.len()).clamp(2, 500);
     let mut idle = 0;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..most_steps {
         idle = if classes.refine(simulator) {
             0
         } else {

@@ -1,14 +1,17 @@
 //! Finding short lemmas: inductive generalisation (Bradley, 2011), which may first block the states that
 //! stand in its way (Hassan, Bradley and Somenzi, 2013), and their predecessors (Su, Yang, Ci and others, 2025).
 
+use super::Ic3Options;
+use super::abstraction::Abstraction;
 use super::frames::{Cube, Frames};
 use super::lifting::{Lifted, Lifter};
-use super::solvers::{Question, Solvers};
+use super::solvers::{Query, Solvers};
+use super::transitions::Transitions;
 use crate::Signal;
 use crate::reduce::Reduced;
 use std::sync::Arc;
 
-/// A question that only serves to improve a lemma is dropped after this many conflicts.
+/// A query that only serves to improve a lemma is dropped after this many conflicts.
 const OPTIONAL_CONFLICTS: u64 = 1_000;
 const ACTIVITY_GROWTH: f32 = 1.0 / 0.99;
 
@@ -40,20 +43,25 @@ pub struct Learner {
     pub reduced: Arc<Reduced>,
     pub frames: Frames,
     pub solvers: Solvers,
+    pub abstraction: Abstraction,
     lifter: Lifter,
+    transitions: Transitions,
     /// By node of a latch: how much recent lemmas speak of it.
     activity: Vec<f32>,
     bump: f32,
 }
 
 impl Learner {
-    pub fn new(reduced: Arc<Reduced>, seed: u64) -> Self {
+    pub fn new(reduced: Arc<Reduced>, options: Ic3Options) -> Self {
+        let seed = options.seed;
         let mut rng = fastrand::Rng::with_seed(seed);
         let nodes = 0..reduced.netlist.latch_nodes().end;
         Self {
             frames: Frames::new(),
+            abstraction: Abstraction::new(&reduced.netlist, options.is_abstract),
             solvers: Solvers::new(reduced.network()),
             lifter: Lifter::new(&reduced.netlist),
+            transitions: Transitions::new(reduced.netlist.latches.len()),
             activity: nodes
                 .map(|_| if seed == 0 { 0.0 } else { rng.f32() })
                 .collect(),
@@ -63,7 +71,11 @@ impl Learner {
     }
 
     pub fn work(&self) -> u64 {
-        self.frames.work + self.solvers.work + self.lifter.work
+        self.frames.work
+            + self.solvers.work
+            + self.lifter.work
+            + self.transitions.work
+            + self.abstraction.work()
     }
 
     pub fn has_initial_state(&self, cube: &[Signal]) -> bool {
@@ -77,8 +89,14 @@ impl Learner {
         let next = |s: &Signal| netlist.latches[s.node() - 1].next.negate_if(s.is_negated());
         let targets = successor.map_or(vec![netlist.bad], |cube| cube.iter().map(next).collect());
         let model = self.solvers.last();
-        self.lifter
-            .lift(netlist, model, &self.activity, targets.into_iter())
+        let mut lifted = self
+            .lifter
+            .lift(netlist, model, &self.activity, targets.into_iter());
+        let hidden = lifted
+            .cube
+            .extract_if(.., |signal| self.abstraction.hides(*signal));
+        lifted.hidden = hidden.collect();
+        lifted
     }
 
     /// Whether the frame below `level` leads into the cube, which has no initial state.
@@ -92,17 +110,17 @@ impl Learner {
     ) -> Answer {
         let mut ordered = cube.to_vec();
         ordered.sort_by(|a, b| self.activity[b.node()].total_cmp(&self.activity[a.node()]));
-        let question = if is_excluded {
-            Question::Predecessor(&ordered)
+        let query = if is_excluded {
+            Query::Predecessor(&ordered)
         } else {
-            Question::OuterPredecessor(&ordered)
+            Query::OuterPredecessor(&ordered)
         };
-        match self
-            .solvers
-            .ask(&self.frames, level - 1, question, conflicts)
-        {
+        match self.solvers.ask(&self.frames, level - 1, query, conflicts) {
             None => Answer::Unknown,
-            Some(true) => Answer::Reached,
+            Some(true) => {
+                self.transitions.add(level - 1, self.solvers.transition());
+                Answer::Reached
+            }
             Some(false) => {
                 let mut core = self.solvers.core(&ordered);
                 if self.has_initial_state(&core) {
@@ -131,7 +149,7 @@ impl Learner {
             }
             level += 1;
         }
-        self.frames.add(cube, level);
+        self.add_lemma(cube, level);
         if let Some(state) = obstacle {
             self.frames
                 .set_obstacle(self.frames.lemmas.len() - 1, &state);
@@ -147,11 +165,16 @@ impl Learner {
         let level = self.frames.lemmas[lemma].level + 1;
         let cube = self.frames.lemmas[lemma].cube.clone();
         match self.try_block(level, &cube, true, conflicts) {
-            Answer::Blocked(core) => self.frames.add(core, level),
+            Answer::Blocked(core) => self.add_lemma(core, level),
             Answer::Reached => self.frames.set_obstacle(lemma, &self.solvers.state()),
             Answer::Unknown => return None,
         }
         Some(())
+    }
+
+    fn add_lemma(&mut self, cube: Cube, level: usize) {
+        self.transitions.exclude(&cube, level);
+        self.frames.add(cube, level);
     }
 
     fn note_activity(&mut self, cube: &[Signal]) {
@@ -200,28 +223,33 @@ impl Learner {
     ) -> Option<Cube> {
         let mut counterexamples = 0;
         while !self.has_initial_state(&cube) {
-            match self.try_block(level, &cube, false, OPTIONAL_CONFLICTS) {
-                Answer::Blocked(core) => return Some(core),
-                Answer::Unknown => return None,
-                Answer::Reached if level == 1 => return None,
-                Answer::Reached => (),
-            }
-            let model = self.solvers.last();
-            let (shared, lost): (Cube, Cube) = cube
-                .iter()
-                .partition(|&&signal| model.value(0, signal) == Some(true));
-            if counterexamples < effort.counterexamples {
+            let fights = counterexamples < effort.counterexamples && level > 1;
+            // To fight a predecessor takes its inputs, which only a solver has.
+            let known = if fights {
+                None
+            } else {
+                self.transitions.find_entry(level - 1, &cube)
+            };
+            let lost = match known {
+                Some(lost) => lost,
+                None => match self.try_block(level, &cube, false, OPTIONAL_CONFLICTS) {
+                    Answer::Blocked(core) => return Some(core),
+                    Answer::Unknown => return None,
+                    Answer::Reached => self.solvers.false_signals(&cube),
+                },
+            };
+            if fights {
                 let predecessor = self.lift(Some(&cube)).cube;
                 if self.block_within(level - 1, &predecessor, &mut effort.cubes.clone()) {
                     counterexamples += 1;
                     continue;
                 }
             }
-            if lost.iter().any(|signal| kept.contains(signal)) {
+            if level == 1 || lost.iter().any(|signal| kept.contains(signal)) {
                 return None;
             }
             counterexamples = 0;
-            cube = shared;
+            cube.retain(|signal| lost.binary_search(signal).is_err());
         }
         None
     }

@@ -18,8 +18,11 @@ pub struct Lifter {
     pub work: u64,
 }
 
+#[derive(Default)]
 pub struct Lifted {
     pub cube: Cube,
+    /// What must also be true of the latches that the abstraction hides.
+    pub hidden: Cube,
     /// The inputs that must be true. The others may be false.
     pub inputs: Vec<usize>,
 }
@@ -67,10 +70,7 @@ impl Lifter {
             }
         }
         self.work += (netlist.len() / 4 + needed.len()) as u64;
-        let mut lifted = Lifted {
-            cube: Cube::new(),
-            inputs: Vec::new(),
-        };
+        let mut lifted = Lifted::default();
         for signal in needed {
             self.is_needed[signal.node()] = false;
             if netlist.latch_nodes().contains(&signal.node()) {
@@ -93,13 +93,14 @@ impl Lifter {
     }
 
     fn time_signals(&mut self, netlist: &Netlist, model: &Unrolling, activity: &[f32]) {
+        // The bits of positive floats are in the order of their values.
+        let time_of = |latch: usize| NEVER - 2 - activity[latch].to_bits();
         let times = &mut self.times[..];
         for node in 1..netlist.first_gate() {
             let leaf = Signal::of_node(node);
             let value = model.value(0, leaf);
             let (value, time) = match netlist.latches.get(node - 1) {
-                // The bits of positive floats are in the order of their values.
-                Some(_) if value.is_some() => (value, NEVER - 2 - activity[node].to_bits()),
+                Some(_) if value.is_some() => (value, time_of(node)),
                 Some(latch) => (latch.reset, NEVER - 1),
                 None => (value, 0),
             };

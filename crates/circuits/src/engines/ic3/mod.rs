@@ -1,27 +1,26 @@
 //! IC3 (Bradley, 2011), in the form of Eén, Mishchenko and Brayton (2011).
 
+mod abstraction;
 mod frames;
 mod learner;
 mod lifting;
 mod solvers;
+mod transitions;
 
 use super::{CONFLICTS_PER_CALL, Engine, Outcome};
-use crate::Trace;
 use crate::reduce::Reduced;
 use learner::{Answer, Effort, Learner};
 use lifting::Lifted;
 use mep_base::counters::Counters;
-use solvers::Question;
+use solvers::Query;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ic3Options {
-    /// Whether each generalisation fights its counterexamples, and not only those near a stubborn obligation.
-    pub is_thorough: bool,
-    /// Whether obligations outlast the level at which they arose. That finds long traces early.
-    pub keeps_obligations: bool,
+    /// Whether latches are hidden until they are found to matter.
+    pub is_abstract: bool,
     /// For the first order of the latches.
     pub seed: u64,
 }
@@ -35,23 +34,29 @@ struct Obligation {
     attempts: f32,
 }
 
+/// This obligation and its successors.
+fn chain(obligations: &[Obligation], index: usize) -> impl Iterator<Item = &Obligation> {
+    std::iter::successors(Some(&obligations[index]), |step| {
+        Some(&obligations[step.successor?])
+    })
+}
+
 pub struct Ic3 {
-    options: Ic3Options,
     learner: Learner,
     obligations: Vec<Obligation>,
     /// The level at which to block an obligation, its depth and its index. The lowest comes first, then the deepest.
+    /// A blocked one stays, a level higher, which finds long traces early.
     queue: BinaryHeap<(Reverse<usize>, usize, usize)>,
     /// While lemmas are pushed: their level, and those that are left.
     pushing: Option<(usize, Vec<usize>)>,
-    /// For questions that need an answer. It doubles whenever it is too few.
+    /// For queries that need an answer. It doubles whenever it is too few.
     conflicts: u64,
 }
 
 impl Ic3 {
     pub fn new(reduced: Arc<Reduced>, options: Ic3Options) -> Self {
         Self {
-            options,
-            learner: Learner::new(reduced, options.seed),
+            learner: Learner::new(reduced, options),
             obligations: Vec::new(),
             queue: BinaryHeap::new(),
             pushing: None,
@@ -64,7 +69,7 @@ impl Ic3 {
             frames, solvers, ..
         } = &mut self.learner;
         let top = frames.top();
-        match solvers.ask(frames, top, Question::Bad, self.conflicts) {
+        match solvers.ask(frames, top, Query::Bad, self.conflicts) {
             Some(true) => {
                 let states = self.learner.lift(None);
                 return self.add_obligation(states, None, top);
@@ -72,10 +77,6 @@ impl Ic3 {
             Some(false) => {
                 frames.add_level();
                 self.pushing = Some((0, Vec::new()));
-                if !self.options.keeps_obligations {
-                    self.queue.clear();
-                    self.obligations.clear();
-                }
             }
             None => self.conflicts *= 2,
         }
@@ -96,8 +97,20 @@ impl Ic3 {
             depth: successor.map_or(0, |successor| self.obligations[successor].depth + 1),
             attempts: 0.0,
         });
-        self.enqueue(index, level);
-        is_reachable.then(|| Outcome::Trace(self.trace(index)))
+        if !is_reachable {
+            self.enqueue(index, level);
+            return None;
+        }
+        let path = Vec::from_iter(chain(&self.obligations, index).map(|step| &step.states));
+        let Learner {
+            abstraction,
+            reduced,
+            ..
+        } = &mut self.learner;
+        let trace = abstraction.concretize(&reduced.netlist, &path);
+        self.queue.clear();
+        self.obligations.clear();
+        trace.map(Outcome::Trace)
     }
 
     fn enqueue(&mut self, index: usize, level: usize) {
@@ -137,7 +150,7 @@ impl Ic3 {
 
     /// An obligation whose successors keep finding new predecessors needs a stronger lemma.
     fn effort(&self, index: usize) -> Effort {
-        let successors = self.chain(index).skip(1).take(3);
+        let successors = chain(&self.obligations, index).skip(1).take(3);
         let attempts = successors.fold(0.0, |most, next| next.attempts.max(most));
         match attempts {
             40.0.. => Effort {
@@ -148,39 +161,8 @@ impl Ic3 {
                 counterexamples: 1 + attempts as usize / 10,
                 cubes: 1,
             },
-            _ if self.options.is_thorough => Effort {
-                counterexamples: 3,
-                cubes: 1,
-            },
             _ => Effort::NONE,
         }
-    }
-
-    /// This obligation and its successors.
-    fn chain(&self, index: usize) -> impl Iterator<Item = &Obligation> {
-        std::iter::successors(Some(&self.obligations[index]), |obligation| {
-            Some(&self.obligations[obligation.successor?])
-        })
-    }
-
-    fn trace(&self, first: usize) -> Trace {
-        let netlist = &self.learner.reduced.netlist;
-        let latches = netlist.latches.iter();
-        let mut trace = Trace {
-            initial: latches.map(|latch| latch.reset == Some(true)).collect(),
-            ..Trace::default()
-        };
-        for signal in &self.obligations[first].states.cube {
-            trace.initial[signal.node() - 1] = !signal.is_negated();
-        }
-        for obligation in self.chain(first) {
-            let mut inputs = vec![false; netlist.inputs];
-            for &input in &obligation.states.inputs {
-                inputs[input] = true;
-            }
-            trace.inputs.push(inputs);
-        }
-        trace
     }
 
     /// Once all lemmas of a level are pushed, those above it are an invariant.
@@ -234,7 +216,7 @@ impl Engine for Ic3 {
     fn counters(&self) -> Counters {
         vec![
             ("lemmas", self.learner.frames.lemmas.len() as u64),
-            ("IC3 queries", self.learner.solvers.questions),
+            ("IC3 queries", self.learner.solvers.queries),
         ]
     }
 }
