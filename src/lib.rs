@@ -22,9 +22,10 @@ pub use portfolio::{Limits, Outcome, Prover, Status};
 /// Problems, and the derivations and models that answer them.
 pub mod logic {
     pub use mep_kernel::logic::{
-        Answer, Axiom, Condition, Datatype, Derivation, Format, Inference, Interpretation, Law,
-        Model, Number, NumberKind, Operator, Origin, Premise, Problem, Role, Rule, Signature, Sort,
-        SortKind, Statement, Step, StepId, Symbol, SymbolInfo, Table, Term, Terms, Value,
+        Answer, Axiom, Condition, Datatype, Derivation, Format, InductionCase, Inference, Instance,
+        Interpretation, Law, Model, Number, NumberKind, Operator, Origin, Premise, Problem, Role,
+        Rule, Scheme, Signature, Sort, SortKind, Statement, Step, StepId, Symbol, SymbolInfo,
+        Table, Term, Terms, Value,
     };
 }
 
@@ -39,7 +40,8 @@ pub mod kernel {
 /// The prover, its settings and its outcome.
 pub mod portfolio {
     pub use mep_prover::portfolio::{
-        Answers, EngineKind, Interrupt, Limits, Outcome, Prover, Share, Status, Stop, Strategy,
-        StrategyError, Threads, WORK_PER_SECOND, find_answers, named_strategies, stable_strategies,
+        Answers, EngineKind, Hints, Interrupt, Limits, Outcome, Prover, Share, Status, Stop,
+        Strategy, StrategyError, StuckCase, Threads, WORK_PER_SECOND, find_answers,
+        named_strategies, stable_strategies,
     };
 }

@@ -131,7 +131,7 @@ fn only_a_model_of_the_datatypes_is_claimed() {
     ] {
         assert_eq!(
             status(NUMBERS, &format!("conjecture, {claim}"), 10_000_000),
-            "GaveUp"
+            "CounterSatisfiable"
         );
     }
 }
@@ -158,7 +158,7 @@ fn random_equations_between_sums_are_proved_just_if_they_hold() {
         let (expected, work) = if holds {
             ("Theorem", 2_000_000_000)
         } else {
-            ("GaveUp", 5_000_000)
+            ("CounterSatisfiable", 5_000_000)
         };
         assert_eq!(status(NUMBERS, &goal, work), expected, "{goal}");
     }

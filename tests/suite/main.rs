@@ -10,6 +10,7 @@ mod circuits;
 mod cli;
 mod datatypes;
 mod files;
+mod induction;
 mod input;
 mod kernel;
 mod languages;

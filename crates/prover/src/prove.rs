@@ -1,4 +1,4 @@
-//! The prover's entry points: one race, or a search over inductions and lemmas that runs many.
+//! The prover's entry points: one race, or one for each lemma that is to be proved.
 
 use crate::engines::Counters;
 use crate::induction;
@@ -36,11 +36,7 @@ impl Prover {
         started: Instant,
         mut watch: impl FnMut(&dyn Fn() -> Counters),
     ) -> (Outcome, Threads) {
-        if induction::has_several_goals(problem) {
-            induction::prove(self, problem, started, &mut watch)
-        } else {
-            self.race(problem, started, &mut watch)
-        }
+        induction::prove(self, problem, started, &mut watch)
     }
 
     /// A short search for a finite model to show, where the evidence is only [`Evidence::Exhaustion`].

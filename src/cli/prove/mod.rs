@@ -1,6 +1,7 @@
 //! `mep prove`.
 
 mod cluster;
+mod hints;
 mod output_file;
 mod report;
 

@@ -91,6 +91,9 @@ impl Report {
         if let Some(Evidence::Proof(proof)) = &outcome.evidence {
             answered = self.write_answers(&mut out, run, problem, proof)?;
         }
+        if self.form(problem).is_some() {
+            super::hints::write(&mut out, problem, &outcome)?;
+        }
         if let (Some(form), Some(evidence)) = (self.form(problem), &outcome.evidence) {
             out.flush()?;
             let better = answered.or_else(|| better_evidence(run, problem, evidence, form));

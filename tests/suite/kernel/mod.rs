@@ -4,6 +4,7 @@ mod built_ins;
 mod corrupted;
 mod forger;
 mod grown;
+mod inductions;
 mod interpretations;
 mod models;
 mod problems;

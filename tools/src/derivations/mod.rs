@@ -2,6 +2,7 @@
 
 mod formulas;
 mod growth;
+mod inductions;
 mod steps;
 
 pub use growth::{Accepted, grow};

@@ -50,6 +50,8 @@ pub(super) fn kinds() -> Vec<Rule> {
         Rule::Sum([].into()),
         Rule::Axiom(Axiom::Sign),
         Rule::Conditional(parent),
+        Rule::Specialize(parent.into()),
+        Rule::WellFounded(Box::default()),
     ]
 }
 
@@ -81,6 +83,8 @@ impl Growth<'_> {
             Rule::Sum(_) => self.sum(),
             Rule::Axiom(_) => self.axiom()?,
             Rule::Conditional(_) => self.conditional()?,
+            Rule::Specialize(_) => self.specialization(parent),
+            Rule::WellFounded(_) => self.well_founded()?,
             Rule::Contradict(_) => {
                 let denial = self.derivation.terms.not(old);
                 let other = self

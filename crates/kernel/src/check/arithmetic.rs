@@ -15,7 +15,7 @@ pub enum Relation {
 }
 
 impl Relation {
-    fn holds_of(self, value: &Number) -> bool {
+    pub(super) fn holds_of(self, value: &Number) -> bool {
         match self {
             Self::Equal => value.is_zero(),
             Self::Unequal => !value.is_zero(),
@@ -25,7 +25,7 @@ impl Relation {
     }
 
     /// What is known of the sum of two polynomials.
-    fn plus(self, other: Self) -> Verdict<Self> {
+    pub(super) fn plus(self, other: Self) -> Verdict<Self> {
         match (self, other) {
             (Self::Equal, relation) | (relation, Self::Equal) => Ok(relation),
             (Self::Unequal, _) | (_, Self::Unequal) => {
@@ -87,7 +87,7 @@ impl Checker<'_> {
 /// The lesser side of a comparison, or its left one, and the other.
 type Sides = [Term; 2];
 
-fn comparison(
+pub(super) fn comparison(
     polynomials: &mut Polynomials,
     signature: &Signature,
     terms: &Terms,
@@ -152,7 +152,7 @@ pub fn summands(signature: &Signature, terms: &Terms, clause: Term) -> Option<Ve
 }
 
 /// Over integers, all of a polynomial but its constant is a multiple of its coefficients' greatest common divisor.
-fn rounded(mut polynomial: Polynomial, relation: Relation) -> (Polynomial, Relation) {
+pub(super) fn rounded(mut polynomial: Polynomial, relation: Relation) -> (Polynomial, Relation) {
     let coefficients = polynomial.integer_coefficients().unwrap_or_default();
     let Some(first) = coefficients.first() else {
         return (polynomial, relation);

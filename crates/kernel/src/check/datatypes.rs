@@ -189,12 +189,9 @@ impl Checker<'_> {
         require(holds, "the formula is not that law of a datatype")
     }
 
-    fn constructor(&self, term: Term) -> Option<Symbol> {
-        let head = (!term.is_variable()).then(|| self.terms.head(term))?;
-        self.problem
-            .constructors(self.derivation.signature[head].result)?
-            .contains(&head)
-            .then_some(head)
+    pub(super) fn constructor(&self, term: Term) -> Option<Symbol> {
+        let signature = &self.derivation.signature;
+        self.problem.constructor_of(signature, &self.terms, term)
     }
 
     fn is_exhaustive(&self, formula: Term) -> Option<bool> {

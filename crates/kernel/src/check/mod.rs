@@ -10,6 +10,7 @@ mod conditional;
 mod congruence;
 mod conjuncts;
 mod datatypes;
+mod definitions;
 mod entailment;
 mod evaluation;
 mod interpretation;
@@ -21,17 +22,24 @@ mod polynomial;
 mod problem;
 mod propagation;
 mod signature;
+mod size_change;
+mod specialization;
 mod supposition;
 mod syntax;
 mod unification;
+mod well_founded;
 
 pub use arithmetic::{Relation, Summand, summands};
 pub use axioms::theory_axioms;
 pub use datatypes::{Case, induction_cases};
+pub use definitions::{Definitions, Equation};
 pub use interpretation::{CheckedInterpretation, Valuation, check_interpretation};
 pub use model::{CheckedModel, Evaluation, ModelRejection, check_model};
 pub use polynomial::MAX_PRODUCT;
 pub use problem::check_problem;
+pub use size_change::Size;
+pub use specialization::PartialEvaluator;
+pub use well_founded::{case_formula, claims, descent};
 
 use crate::logic::{
     Derivation, FreeVariables, Origin, Problem, Role, Rule, Sort, Statement, Step, StepId, Symbol,
@@ -126,6 +134,20 @@ pub fn check_lemma(
             last == checker.import(lemma)?,
             "the last step is not the lemma",
         )
+    })?;
+    require_confirmed(&unconfirmed)
+}
+
+/// Accepts a derivation in which these steps rest on no supposition.
+pub fn check_consequences(
+    problem: &Problem,
+    derivation: &Derivation,
+    steps: &[StepId],
+) -> Result<(), Rejection> {
+    let unconfirmed = check_steps(problem, derivation, |checker, _| {
+        steps
+            .iter()
+            .try_for_each(|&step| checker.result(step).map(drop))
     })?;
     require_confirmed(&unconfirmed)
 }
@@ -257,6 +279,8 @@ impl<'a> Checker<'a> {
             Rule::Sum(coefficients) => self.sum(coefficients, conclusion),
             Rule::Axiom(axiom) => self.axiom(*axiom, conclusion),
             Rule::Conditional(parent) => self.conditional(*parent, conclusion),
+            Rule::Specialize(premise) => self.specialize(premise, conclusion, &mut syntax),
+            Rule::WellFounded(scheme) => self.well_founded(scheme, conclusion, &mut syntax),
         }?;
         self.confine_conditionals(&step.rule, &syntax.symbols)?;
         self.track_supposition(&step.rule)?;

@@ -2,8 +2,9 @@
 
 use super::check;
 use crate::logic::{
-    Axiom, Datatype, Derivation, Format, Inference, Law, Number, NumberKind, Origin, Problem,
-    ProgramClause, Role, Rule, Signature, Sort, Statement, StepId, Symbol, SymbolInfo, Term, Terms,
+    Axiom, Datatype, Derivation, Format, InductionCase, Inference, Instance, Law, Number,
+    NumberKind, Origin, Problem, ProgramClause, Role, Rule, Scheme, Signature, Sort, Statement,
+    StepId, Symbol, SymbolInfo, Term, Terms,
 };
 
 /// The values as an array, if the patterns cover the type.
@@ -340,6 +341,36 @@ fn induction(trial: &mut Trial) -> bool {
     !trial.case.is_program
 }
 
+fn specialize(trial: &mut Trial) -> bool {
+    trial.conclude(Rule::Specialize(FALSITY.into()));
+    trial.case.origin != Origin::Connective
+}
+
+/// Treats the symbol as a pattern that covers the datatype, if it has that sort.
+fn well_founded(trial: &mut Trial) -> bool {
+    let equality = trial.problem.signature.equality(INDIVIDUAL);
+    let zero = trial.zero;
+    let pattern = trial.application([zero; 2]);
+    let [base, body] = [pattern, X()].map(|value| trial.terms().apply(equality, &[value, zero]));
+    let case = InductionCase {
+        step: trial.derivation.push(base, Rule::Normalize(FALSITY)),
+        pattern: Instance {
+            claim: 0,
+            values: [pattern].into(),
+        },
+        hypotheses: Vec::new(),
+    };
+    let scheme = Scheme {
+        measure: None,
+        cases: vec![case],
+    };
+    let claim = trial.terms().quantify(Symbol::FORALL, &[X()], body);
+    trial
+        .derivation
+        .push(claim, Rule::WellFounded(scheme.into()));
+    false
+}
+
 fn suppose(trial: &mut Trial) -> bool {
     trial.conclude_negation(Rule::Suppose);
     true
@@ -456,6 +487,8 @@ fn each_rule_takes_just_the_symbols_that_it_should() {
         Rule::Sum(_) => sum,
         Rule::Axiom(_) => axiom,
         Rule::Conditional(_) => conditional,
+        Rule::Specialize(_) => specialize,
+        Rule::WellFounded(_) => well_founded,
     };
     for case in cases() {
         for script in scripts {

@@ -28,6 +28,29 @@ impl From<StepId> for Premise {
     }
 }
 
+/// One of an induction's claims, at a value for each variable that it binds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub claim: usize,
+    pub values: Box<[Term]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InductionCase {
+    /// It says that the hypotheses imply the claim at the pattern.
+    pub step: StepId,
+    pub pattern: Instance,
+    pub hypotheses: Vec<Instance>,
+}
+
+/// How a well-founded induction goes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scheme {
+    /// An integer that the hypotheses lower. With none, they lower the sizes of datatypes' values.
+    pub measure: Option<Term>,
+    pub cases: Vec<InductionCase>,
+}
+
 /// What a prover calls an [`Rule::Infer`] step. It is for readers; the kernel ignores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Inference {
@@ -151,6 +174,9 @@ pub enum Rule {
     Axiom(Axiom),
     /// The two cases of an equation with a conditional term.
     Conditional(StepId),
+    /// A clause that is one case of an instance of any formula.
+    Specialize(Premise),
+    WellFounded(Box<Scheme>),
 }
 
 impl Inference {
@@ -191,6 +217,8 @@ impl Rule {
             Self::Sum(_) => "arithmetic",
             Self::Axiom(axiom) => axiom.name(),
             Self::Conditional(_) => "conditional",
+            Self::Specialize(_) => "specialize",
+            Self::WellFounded(_) => "well_founded_induction",
         }
     }
 
@@ -240,6 +268,19 @@ impl Rule {
             } => {
                 step(parent);
                 terms.iter_mut().for_each(term);
+            }
+            Self::Specialize(premise) => {
+                step(&mut premise.step);
+                premise.values.iter_mut().for_each(term);
+            }
+            Self::WellFounded(scheme) => {
+                scheme.measure.iter_mut().for_each(&mut term);
+                for case in &mut scheme.cases {
+                    step(&mut case.step);
+                    for instance in case.hypotheses.iter_mut().chain([&mut case.pattern]) {
+                        instance.values.iter_mut().for_each(&mut term);
+                    }
+                }
             }
             Self::Infer { premises, .. } => {
                 for premise in premises {

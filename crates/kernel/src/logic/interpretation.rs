@@ -37,4 +37,6 @@ pub struct Interpretation {
     pub tables: BTreeMap<Symbol, Table>,
     /// Values to try for the variables of this number, where a quantifier's sort has too many to try all.
     pub witnesses: BTreeSet<(u32, Value)>,
+    /// Statements that define symbols by equations. The tables count only where these leave a call open.
+    pub definitions: BTreeSet<usize>,
 }

@@ -19,7 +19,8 @@ pub use answer::Answer;
 pub use clause::{Clause, Literal};
 pub use condition::Condition;
 pub use derivation::{
-    Axiom, Branch, Derivation, Graft, Inference, Law, Premise, Rule, Step, StepId,
+    Axiom, Branch, Derivation, Graft, InductionCase, Inference, Instance, Law, Premise, Rule,
+    Scheme, Step, StepId,
 };
 pub use dialect::{Dialect, Fixity, Grouping, Keyword, Placement};
 pub use formula::{FreeVariables, VariableSorts};

@@ -123,6 +123,18 @@ impl Problem {
             .map(|datatype| &datatype.constructors[..])
     }
 
+    /// The head of a term, if that is a constructor. The signature may have introduced symbols.
+    pub fn constructor_of(
+        &self,
+        signature: &Signature,
+        terms: &Terms,
+        term: Term,
+    ) -> Option<Symbol> {
+        let head = (!term.is_variable()).then(|| terms.head(term))?;
+        let constructors = self.constructors(signature[head].result)?;
+        constructors.contains(&head).then_some(head)
+    }
+
     pub fn has_conjecture(&self) -> bool {
         self.statements
             .iter()

@@ -1,102 +1,143 @@
-//! Problems that take more than one race: those with datatypes, or with lemmas to prove.
+//! Claims about recursive functions and datatypes. Two searches join the race for them: one for a
+//! counterexample, and one for an induction with the lemmas that it needs.
 
-mod goals;
-mod planner;
-mod proof;
+mod agenda;
+mod copy;
+mod counterexamples;
+mod discovery;
+mod evaluation;
+mod formulas;
+mod goal;
+mod hints;
+mod obligations;
+mod program;
+mod proving;
+mod rewriting;
 mod search;
-mod speculation;
+mod workspace;
 
-use crate::portfolio::{Outcome, Prover, Status, Stop, Threads, Watch};
-use goals::{Goal, GoalProver};
-use mep_kernel::check::{self as kernel, Evidence};
-use mep_kernel::logic::{Problem, Role, Statement, StepId};
-use planner::Planner;
-use search::{End, Search};
+use crate::engines::Engine;
+use crate::portfolio::{Guest, Outcome, Pace, Prover, Threads, Watch};
+use counterexamples::CounterexampleSearch;
+use hints::SharedHints;
+use mep_kernel::logic::{NumberKind, Problem};
+use program::Program;
+use search::InductionSearch;
+use std::sync::Arc;
 use std::time::Instant;
 
-fn obligations(problem: &Problem) -> impl Iterator<Item = &Statement> {
-    let statements = problem.statements.iter();
-    statements.filter(|statement| statement.role == Role::Obligation)
-}
+/// A problem with more statements is a verifier's, which seldom needs an induction.
+const FEW_STATEMENTS: usize = 100;
 
-pub fn has_several_goals(problem: &Problem) -> bool {
-    let may_induct = !problem.datatypes.is_empty() && !problem.signature.has_theories();
-    may_induct || obligations(problem).next().is_some()
-}
+/// For counterexamples and for inductions, where the claim is about a program and little else.
+const EAGER: [Pace; 2] = [
+    Pace {
+        delay: 0,
+        percent: 200,
+    },
+    Pace {
+        delay: 300_000,
+        percent: 700,
+    },
+];
+/// Elsewhere they wait until the other engines have had their best chances.
+const LATE: [Pace; 2] = [
+    Pace {
+        delay: 10_000_000,
+        percent: 5,
+    },
+    Pace {
+        delay: 10_000_000,
+        percent: 15,
+    },
+];
 
 pub fn prove<'a>(
-    prover: &Prover,
-    problem: &'a Problem,
+    prover: &'a Prover,
+    problem: &'a Arc<Problem>,
     started: Instant,
     watch: &'a mut Watch<'a>,
 ) -> (Outcome, Threads) {
-    let search_started = Instant::now();
-    let planner = Planner::new(problem);
-    let mut goals = GoalProver::new(problem, prover, started, watch);
-    let time_limit = prover.limits.time;
-    let work_limit = prover.work_limit;
-
-    let mut lemmas = Vec::new();
-    for lemma in obligations(problem) {
-        // A lemma that is false or hard must leave something for what follows it.
-        goals.prover.limits.time =
-            time_limit.map(|limit| limit - limit.saturating_sub(started.elapsed()) / 2);
-        goals.prover.work_limit =
-            work_limit.map(|limit| limit - limit.saturating_sub(goals.work()) / 2);
-        let status = match Search::run(&mut goals, &planner, Goal::Claim(lemma.formula)) {
-            Ok(End::Proved(step)) => lemma_status(&mut goals, lemma, step),
-            Ok(End::Refuted(_)) => Status::CounterSatisfiable,
-            Err(reason) => Status::Undecided(reason),
-        };
-        lemmas.push((lemma.name.to_string(), status));
+    match obligations::obligations(problem).next() {
+        Some(_) => obligations::prove(prover, problem, started, watch),
+        None => race(prover, problem, problem.statements.len(), started, watch),
     }
+}
 
-    goals.prover.limits.time = time_limit;
-    goals.prover.work_limit = work_limit;
-    goals.is_main = true;
-    let end = Search::run(&mut goals, &planner, Goal::Main);
-    let check_started = Instant::now();
-    let evidence = end.and_then(|end| evidence(&mut goals, end));
-
-    let mut outcome = goals.totals;
-    outcome.status = match &evidence {
-        Ok(evidence) => Status::of(evidence, problem),
-        Err(reason) => Status::Undecided(*reason),
+/// The statements after the `given` ones follow from those, so a counterexample need not mind them.
+fn race(
+    prover: &Prover,
+    problem: &Arc<Problem>,
+    given: usize,
+    started: Instant,
+    watch: &mut Watch,
+) -> (Outcome, Threads) {
+    let Some(paces) = paces(problem) else {
+        return prover.race(problem, Vec::new(), started, watch);
     };
-    outcome.evidence = evidence.ok();
-    outcome.check_time += check_started.elapsed();
-    outcome.search_time = search_started.elapsed().saturating_sub(outcome.check_time);
-    outcome.lemmas = lemmas;
-    (outcome, goals.threads)
-}
-
-/// The kernel has seen the races for the lemma, but not yet the inductions that join them.
-fn lemma_status(goals: &mut GoalProver, lemma: &Statement, step: StepId) -> Status {
-    let derivation = goals.proof.derivation.extract(step);
-    match kernel::check_lemma(goals.problem, &derivation, lemma) {
-        Ok(()) => {
-            goals.lemmas.push(step);
-            Status::Theorem
+    let mut essential = problem.clone();
+    if given < problem.statements.len() {
+        Arc::make_mut(&mut essential).statements.truncate(given);
+    }
+    let findings = SharedHints::default();
+    let hints = findings.clone();
+    let counterexamples = Guest::new("counterexample", essential, paces[0], move |problem, _| {
+        Some(
+            Box::new(CounterexampleSearch::new(problem.clone(), hints.clone())?) as Box<dyn Engine>,
+        )
+    });
+    let hints = findings.clone();
+    let chooser = prover.clone();
+    let inductions = Guest::new(
+        "induction",
+        problem.clone(),
+        paces[1],
+        move |problem, cancellation| {
+            let strategies = proving::strategies(&chooser);
+            Some(Box::new(InductionSearch::new(
+                problem,
+                strategies,
+                cancellation,
+                hints.clone(),
+            )?) as Box<dyn Engine>)
+        },
+    );
+    let (mut outcome, threads) =
+        prover.race(problem, vec![counterexamples, inductions], started, watch);
+    if outcome.evidence.is_none() {
+        match hints::checked(problem, &findings) {
+            Ok(hints) => outcome.hints = Some(hints),
+            Err(why) => outcome
+                .bugs
+                .push(format!("the kernel rejected a lemma: {why}")),
         }
-        Err(why) => Status::Undecided(reject(goals, why)),
     }
+    (outcome, threads)
 }
 
-fn evidence(goals: &mut GoalProver, end: End) -> Result<Evidence, Stop> {
-    let problem = goals.problem;
-    match end {
-        End::Proved(step) => kernel::check(problem, goals.proof.derivation.extract(step))
-            .map(Evidence::Proof)
-            .map_err(|why| reject(goals, why)),
-        End::Refuted(Some(model)) => kernel::check_model(problem, model)
-            .map(Evidence::Model)
-            .map_err(|why| reject(goals, why)),
-        End::Refuted(None) => Ok(Evidence::Exhaustion),
+/// None if the problem can have no recursion.
+fn paces(problem: &Problem) -> Option<[Pace; 2]> {
+    let has_integers = problem.signature.number_sort(NumberKind::Integer).is_some();
+    let is_ground = problem.statements.iter().all(|it| it.formula.is_ground());
+    let is_for_smt = is_ground && problem.signature.has_theories();
+    if problem.datatypes.is_empty() && !has_integers || is_for_smt || problem.program.is_some() {
+        return None;
+    } else if problem.statements.len() > FEW_STATEMENTS {
+        return Some(LATE);
     }
-}
-
-fn reject(goals: &mut GoalProver, why: impl std::fmt::Display) -> Stop {
-    let bug = format!("the kernel rejected an answer made of several races: {why}");
-    goals.totals.bugs.push(bug);
-    Stop::GaveUp
+    mep_kernel::check::check_problem(problem).ok()?;
+    let program = Program::new(problem);
+    let denials = program.denials(problem).statements;
+    let reached = program.reached(
+        &problem.terms,
+        denials.iter().map(|&it| problem.statements[it].formula),
+    );
+    let is_recursive = reached
+        .iter()
+        .any(|&symbol| !program.recursion(symbol).is_empty());
+    Some(if is_recursive || !problem.signature.has_theories() {
+        EAGER
+    } else {
+        LATE
+    })
 }

@@ -1,206 +1,273 @@
-//! The search over inductions. Each round walks the tree of goals again, with more work for each race.
+//! The search for inductions and their lemmas. It tries the cheapest open claim, guesses lemmas where
+//! that fails, and comes back to the claim when one of those is proved.
 
-use super::goals::{Goal, GoalProver, GoalStatus, Method};
-use super::planner::Planner;
-use crate::portfolio::Stop;
-use hashbrown::{HashMap, HashSet};
-use mep_kernel::check::induction_cases;
-use mep_kernel::logic::{Derivation, Model, Rule, StepId, Term};
+use super::agenda::{Agenda, ROOT, State, Task};
+use super::discovery::{Discovery, Guesses, canonical};
+use super::evaluation::{Query, Tester};
+use super::goal::{Goal, pose};
+use super::hints::{HintWriter, SharedHints};
+use super::proving::{Claim, Theory};
+use crate::engines::{Counters, Engine, Progress};
+use crate::portfolio::Strategy;
+use mep_base::race::Cancellation;
+use mep_kernel::logic::{Literal, Problem, StepId, Symbol, Term};
+use std::sync::Arc;
 
-const FIRST_ROUND: u64 = 900_000;
-/// A race in a large problem needs work to get through its formulas at all.
-const FIRST_ROUND_PER_FORMULA: u64 = 6_000;
-const GROWTH: u64 = 3;
-/// Less work than this is not worth starting a race for.
-const LEAST_WORK: u64 = 90_000;
-const MAX_DEPTH: usize = 8;
+const MAX_EFFORT: u32 = 9;
+const MAX_GUESS: u32 = 70;
+/// So many of the cases that stayed open give guesses, at the least effort.
+const FAILURES: usize = 5;
+/// At most so many claims are proved by one induction.
+const MAX_TOGETHER: usize = 3;
 
-/// A way to prove a goal from others.
-enum Plan {
-    Induction { claim: Term, variable: Term },
-    Cut,
+pub struct InductionSearch {
+    theory: Theory,
+    discovery: Discovery,
+    agenda: Agenda,
+    goal: Goal,
+    hints: HintWriter,
+    attempts: u64,
 }
 
-pub enum End {
-    Proved(StepId),
-    /// The goal is false in a model of the datatypes.
-    Refuted(Option<Model>),
-}
-
-pub struct Search<'a, 'b> {
-    goals: &'b mut GoalProver<'a>,
-    planner: &'b Planner<'a>,
-    proved: HashMap<Goal, StepId>,
-    /// Races that more work would not decide.
-    hopeless: HashSet<(Goal, Vec<StepId>, Method)>,
-    /// The goals that a complete search showed false, each with its model if one was found.
-    refuted: HashMap<Goal, Option<Model>>,
-    /// The goals that this round has tried, each with the most work that it had. This also ends circles of lemmas.
-    tried: HashMap<Goal, u64>,
-    /// Whether this round has left something for want of work.
-    wants_more: bool,
-}
-
-impl<'a, 'b> Search<'a, 'b> {
-    pub fn run(
-        goals: &'b mut GoalProver<'a>,
-        planner: &'b Planner<'a>,
-        goal: Goal,
-    ) -> Result<End, Stop> {
-        let formulas = (goals.problem.statements.len() + goals.first_order.laws.len()) as u64;
-        let first_round = FIRST_ROUND.max(FIRST_ROUND_PER_FORMULA * formulas);
-        let mut work = if goals.problem.datatypes.is_empty() {
-            u64::MAX
-        } else {
-            first_round
-        };
-        let mut search = Self {
-            goals,
-            planner,
-            proved: HashMap::new(),
-            hopeless: HashSet::new(),
-            refuted: HashMap::new(),
-            tried: HashMap::new(),
-            wants_more: true,
-        };
-        while std::mem::take(&mut search.wants_more) {
-            if let Some(step) = search.prove(goal, work, 0)? {
-                return Ok(End::Proved(step));
-            } else if let Some(model) = search.refuted.remove(&goal) {
-                return Ok(End::Refuted(model));
-            }
-            search.tried.clear();
-            work = work.saturating_mul(GROWTH);
-        }
-        Err(Stop::GaveUp)
-    }
-
-    fn prove(&mut self, goal: Goal, work: u64, depth: usize) -> Result<Option<StepId>, Stop> {
-        if self.proved.contains_key(&goal)
-            || self.refuted.contains_key(&goal)
-            || self.tried.get(&goal) >= Some(&work)
-        {
-            return Ok(self.proved.get(&goal).copied());
-        } else if work < LEAST_WORK {
-            self.wants_more = true;
-            return Ok(None);
-        }
-        self.tried.insert(goal, work);
-        let mut step = self.directly(goal, &[], work)?;
-        let plans = if depth < MAX_DEPTH {
-            self.plans(goal)
-        } else {
-            Vec::new()
-        };
-        let mut induction_work = work / 3;
-        for (plan, parts) in plans {
-            if step.is_some() || self.refuted.contains_key(&goal) {
-                break;
-            }
-            if let Plan::Cut = plan {
-                // The parts of a cut are meant to be no harder than the goal, and so have the goal's own work.
-                step = self.follow(goal, &plan, &parts, work, depth)?;
-            } else {
-                step = self.follow(goal, &plan, &parts, induction_work, depth)?;
-                induction_work /= 2;
-            }
-        }
-        if let Some(step) = step {
-            self.proved.insert(goal, step);
-        }
-        Ok(step)
-    }
-
-    fn directly(
-        &mut self,
-        goal: Goal,
-        helpers: &[StepId],
-        work: u64,
-    ) -> Result<Option<StepId>, Stop> {
-        let methods = self.goals.methods();
-        for &method in methods {
-            let race = (goal, helpers.to_vec(), method);
-            if self.hopeless.contains(&race) {
-                continue;
-            }
-            match self
-                .goals
-                .race(goal, helpers, method, work / methods.len() as u64)?
-            {
-                GoalStatus::Proved(step) => return Ok(Some(step)),
-                GoalStatus::Unprovable(model)
-                    if method == Method::AllLaws && self.goals.first_order.is_exact =>
-                {
-                    _ = self.refuted.insert(goal, model)
-                }
-                GoalStatus::Unprovable(_) | GoalStatus::Abandoned => _ = self.hopeless.insert(race),
-                GoalStatus::Open => self.wants_more = true,
-            }
-        }
-        Ok(None)
-    }
-
-    fn plans(&mut self, goal: Goal) -> Vec<(Plan, Vec<Term>)> {
-        let claim = self.goals.claim(goal);
-        let problem = self.goals.problem;
-        let Derivation {
-            signature, terms, ..
-        } = &mut self.goals.proof.derivation;
-        let mut plans = Vec::new();
-        if let Some(claim) = claim {
-            for parts in self.planner.reformulations(terms, claim) {
-                plans.push((Plan::Cut, parts));
-            }
-            for variable in self.planner.variables(terms, claim) {
-                if let Some(cases) = induction_cases(problem, signature, terms, claim, variable) {
-                    let parts = cases.iter().map(|case| case.formula).collect();
-                    plans.push((Plan::Induction { claim, variable }, parts));
-                }
-            }
-        }
-        if goal == Goal::Main
-            && let Some(general) = self.planner.generalization(terms)
-        {
-            plans.push((Plan::Cut, vec![general]));
-        }
-        plans
-    }
-
-    fn follow(
-        &mut self,
-        goal: Goal,
-        plan: &Plan,
-        parts: &[Term],
-        work: u64,
-        depth: usize,
-    ) -> Result<Option<StepId>, Stop> {
-        let mut steps = Vec::new();
-        for &part in parts {
-            let Some(step) = self.prove(Goal::Claim(part), work, depth + 1)? else {
-                return Ok(None);
-            };
-            steps.push(step);
-        }
-        let Plan::Induction { claim, variable } = *plan else {
-            return self.directly(goal, &steps, work);
-        };
-        let induction = self.goals.proof.derivation.push(
-            claim,
-            Rule::Induction {
-                variable,
-                cases: steps.into(),
-            },
+impl InductionSearch {
+    /// None if the problem has no claim to induct on.
+    pub fn new(
+        problem: &Problem,
+        strategies: Vec<Strategy>,
+        cancellation: Cancellation,
+        hints: SharedHints,
+    ) -> Option<Self> {
+        let (mut workspace, assumptions, goal) = pose(problem)?;
+        let statements = workspace.problem.statements.iter().enumerate();
+        let axioms = statements.filter(|it| !workspace.program.definitions.contains(&it.0));
+        let axioms = Vec::from_iter(axioms.map(|it| it.1.formula));
+        let tester = Tester::new(
+            &workspace.problem,
+            &workspace.program,
+            &mut workspace.derivation.terms,
+            &axioms,
         );
-        if goal != Goal::Main {
-            return Ok(Some(induction));
+        Some(Self {
+            discovery: Discovery::new(&workspace, tester, goal.claim),
+            theory: Theory::new(workspace, assumptions, strategies, cancellation),
+            agenda: Agenda::new(goal.claim),
+            goal,
+            hints: HintWriter::new(hints),
+            attempts: 0,
+        })
+    }
+
+    /// None if the conjecture is dropped. Each new level of effort starts with more tests.
+    fn claim(&mut self, id: usize) -> Option<Arc<Claim>> {
+        let workspace = &mut self.theory.workspace;
+        let (&body, conjecture) = self.agenda.conjectures.get_index_mut(id)?;
+        if conjecture.claim.is_none() {
+            conjecture.claim = Claim::new(workspace, body).map(Arc::new);
         }
-        let Some(denial) = self.goals.deny(goal) else {
-            return Ok(Some(induction));
+        let query = Query::new(&workspace.derivation.signature, workspace.terms(), body);
+        let rigour = conjecture.rigour.max(2 + 2 * conjecture.effort);
+        // A quantifier is only sampled, so the goal is not given up for a test.
+        let is_false = id != ROOT
+            && std::mem::replace(&mut conjecture.rigour, rigour) < rigour
+            && self
+                .discovery
+                .tester
+                .test(workspace.terms(), &query, rigour)
+                == Some(false);
+        if is_false || conjecture.claim.is_none() || conjecture.effort > MAX_EFFORT {
+            conjecture.state = State::Dropped;
+            return None;
+        }
+        conjecture.claim.clone()
+    }
+
+    /// Gives the step of the goal's claim, once that is proved.
+    fn attempt(&mut self, id: usize) -> Option<StepId> {
+        let claim = self.claim(id)?;
+        let effort = self.agenda.conjectures[id].effort;
+        self.attempts += 1;
+        self.agenda.conjectures[id].known_lemmas = self.agenda.lemmas;
+        let result = self.theory.prove(&claim, effort, id == ROOT || effort > 1);
+        let attempts = match result {
+            Ok(step) => return self.accept(&[(id, step)]),
+            Err(attempts) => attempts,
         };
-        let derivation = &mut self.goals.proof.derivation;
-        let falsity = derivation.terms.truth(false);
-        Ok(Some(
-            derivation.push(falsity, Rule::Contradict([induction, denial])),
-        ))
+        if let Some(proved) = self.attempt_with_parents(id, effort) {
+            return self.accept(&proved);
+        }
+        if id == ROOT {
+            self.hints
+                .note_failures(&mut self.theory.workspace, &claim, &attempts);
+        }
+        let mut failures = Vec::new();
+        for (place, own) in (0_u32..).zip(attempts) {
+            for failure in own.into_iter().filter(|it| !it.stuck.clause.is_empty()) {
+                let atoms = failure
+                    .stuck
+                    .clause
+                    .iter()
+                    .map(|it| self.theory.workspace.terms().size(it.atom));
+                let penalty = 2 * place.saturating_sub(1)
+                    + 2 * failure.depth.saturating_sub(1)
+                    + atoms.sum::<u32>() / 16;
+                failures.push((failure, penalty));
+            }
+        }
+        failures.sort_by_key(|failure| failure.1);
+        failures.truncate(FAILURES + 2 * effort as usize);
+        self.agenda.set_failures(id, failures);
+        let guesses = self.restatements(&claim, effort);
+        self.add_guesses(id, guesses, 0);
+        None
+    }
+
+    /// Claims about functions that call each other may need each other.
+    fn attempt_with_parents(&mut self, id: usize, effort: u32) -> Option<Vec<(usize, StepId)>> {
+        let workspace = &self.theory.workspace;
+        let conjectures = &self.agenda.conjectures;
+        let mutual = |id: usize| {
+            let mut symbols: Vec<Symbol> = Vec::new();
+            workspace
+                .terms()
+                .visit_symbols(*conjectures.get_index(id)?.0, |symbol| {
+                    symbols.extend(
+                        Some(workspace.program.recursion(symbol))
+                            .filter(|it| it.len() > 1)
+                            .map(|it| it[0]),
+                    );
+                });
+            symbols.into_iter().max()
+        };
+        let group = mutual(id)?;
+        let mut ids = vec![id];
+        while ids.len() < MAX_TOGETHER {
+            let is_fit = |&&parent: &&usize| {
+                conjectures[parent].state == State::Open
+                    && !ids.contains(&parent)
+                    && mutual(parent) == Some(group)
+            };
+            let Some(&parent) = conjectures[ids[ids.len() - 1]].parents.iter().find(is_fit) else {
+                break;
+            };
+            ids.push(parent);
+        }
+        let claims: Vec<Arc<Claim>> = ids
+            .iter()
+            .map(|&it| conjectures[it].claim.clone())
+            .collect::<Option<_>>()?;
+        let claims = Vec::from_iter(claims.iter().map(Arc::as_ref));
+        let steps = (2..=ids.len())
+            .find_map(|count| self.theory.prove_together(&claims[..count], effort))?;
+        Some(ids.into_iter().zip(steps).collect())
+    }
+
+    fn accept(&mut self, proved: &[(usize, StepId)]) -> Option<StepId> {
+        for &(id, step) in proved {
+            if id == ROOT {
+                return Some(step);
+            }
+            self.agenda.conjectures[id].state = State::Proved;
+            if self.theory.add_lemma(step) {
+                self.agenda.lemmas += 1;
+                self.hints.note_lemma(&mut self.theory.workspace, step);
+            }
+            self.agenda.wake_parents(id);
+        }
+        None
+    }
+
+    fn guess(&mut self, id: usize) {
+        let conjecture = &mut self.agenda.conjectures[id];
+        let (failure, penalty) = conjecture.failures.pop().expect("the task has a failure");
+        match self.discovery.guesses(
+            &mut self.theory.workspace,
+            &failure.stuck.clause,
+            conjecture.effort,
+        ) {
+            None if id != ROOT => conjecture.state = State::Dropped,
+            guesses => self.add_guesses(id, guesses.unwrap_or_default(), penalty / 2),
+        }
+    }
+
+    fn add_guesses(&mut self, id: usize, guesses: Guesses, own_penalty: u32) {
+        let terms = self.theory.workspace.terms();
+        let sized = guesses
+            .into_iter()
+            .map(|(guess, penalty)| (guess, terms.size(guess), own_penalty + penalty));
+        self.agenda.go_on(
+            id,
+            sized.filter(|it| it.1 <= MAX_GUESS && !it.0.is_ground()),
+        );
+    }
+
+    /// The clauses of a claim, and the claim for a given value of a function that may measure its recursion.
+    fn restatements(&mut self, claim: &Claim, effort: u32) -> Guesses {
+        let workspace = &mut self.theory.workspace;
+        let mut guesses = Guesses::new();
+        for clause in claim
+            .clauses
+            .iter()
+            .filter(|_| (2..=8).contains(&claim.clauses.len()))
+        {
+            guesses.insert(canonical(workspace, &mut clause.clone()), 2);
+        }
+        let fresh = Term::variable(claim.sorts.len() as u32);
+        for &call in claim.calls.iter().filter(|_| effort > 0) {
+            let sort = workspace.sort(call);
+            let constructors = workspace.problem.constructors(sort).unwrap_or_default();
+            let is_count = workspace.recursive_sorts.contains(&sort)
+                && constructors
+                    .iter()
+                    .all(|&it| workspace.derivation.signature[it].args.len() <= 1);
+            let measures = matches!(*workspace.terms().args(call), [only] if only.is_variable() && claim.sorts[only.index()] != sort);
+            if let ([clause], true) = (&claim.clauses[..], is_count && measures)
+                && clause
+                    .iter()
+                    .all(|&it| workspace.terms().solution(it).is_none())
+            {
+                let given = Literal::new(workspace.equation(sort, [call, fresh]), false);
+                guesses.insert(
+                    canonical(workspace, &mut [&clause[..], &[given]].concat()),
+                    2,
+                );
+            }
+        }
+        guesses
+    }
+}
+
+impl Engine for InductionSearch {
+    fn run(&mut self, work: u64) -> Progress {
+        let deadline = self.work().saturating_add(work);
+        while self.work() < deadline {
+            self.theory.workspace.work += 200;
+            let proof = match self.agenda.next() {
+                Some((id, Task::Prove)) => self.attempt(id),
+                Some((id, Task::Guess)) => {
+                    self.guess(id);
+                    None
+                }
+                None => return Progress::Exhausted { complete: false },
+            };
+            if let Some(proof) = proof {
+                return match self.theory.refute_denials(&self.goal, proof) {
+                    Some(last) => Progress::Refuted(self.theory.workspace.derivation.extract(last)),
+                    None => Progress::Exhausted { complete: false },
+                };
+            }
+        }
+        Progress::Paused
+    }
+
+    fn work(&self) -> u64 {
+        self.theory.workspace.work + self.discovery.tester.evaluator.work
+    }
+
+    fn counters(&self) -> Counters {
+        vec![
+            ("induction attempts", self.attempts),
+            ("lemmas guessed", self.agenda.conjectures.len() as u64 - 1),
+            ("lemmas proved", self.agenda.lemmas),
+        ]
     }
 }

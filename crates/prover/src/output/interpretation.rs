@@ -1,15 +1,16 @@
 //! Interpretations and values in SMT-LIB.
 
 use crate::input::smtlib::quoted;
+use hashbrown::HashSet;
 use mep_base::deep;
-use mep_kernel::check::Valuation;
+use mep_kernel::check::{Definitions, Valuation};
 use mep_kernel::logic::{
     Format, Interpretation, Number, NumberKind, Operator, Problem, Sort, SortKind, Symbol, Table,
     Term, Value,
 };
 use std::io::{Result, Write};
 
-/// One `define-fun` for each of the problem's own symbols. What an operator leaves open follows under
+/// One `define-fun` for each of the problem's own symbols. What an operator or a definition leaves open follows under
 /// its name with an `@`, such as `@div` for division by zero.
 ///
 /// Bit-vectors and the like have no true values, so their symbols are left out.
@@ -29,18 +30,39 @@ pub fn write_definitions(
             writeln!(out, "; {name} has {size} {noun}")?;
         }
     }
+    let defined = defined_symbols(problem, interpretation);
+    if !defined.is_empty() {
+        writeln!(
+            out,
+            "; The functions that the problem defines have the values that their definitions compute."
+        )?;
+    }
     let mut tables = Vec::from_iter(&interpretation.tables);
     tables.sort_by_key(|(symbol, _)| signature.operator_of(**symbol).is_some());
     for (&symbol, table) in tables {
-        let name = match signature.operator_of(symbol) {
+        let has_meaning = signature.operator_of(symbol).is_some() || defined.contains(&symbol);
+        let name = match has_meaning {
             _ if printer.sorts(symbol).any(|sort| printer.is_opaque(sort)) => continue,
-            Some(_) if table.rows.is_empty() => continue,
-            Some(_) => format!("@{}", signature[symbol].name),
-            None => signature[symbol].name.to_string(),
+            true if table.rows.is_empty() => continue,
+            true => format!("@{}", signature[symbol].name),
+            false => signature[symbol].name.to_string(),
         };
         printer.write_definition(out, &name, symbol, table)?;
     }
     Ok(())
+}
+
+/// The symbols whose tables count only where their definitions leave them open.
+pub(super) fn defined_symbols(
+    problem: &Problem,
+    interpretation: &Interpretation,
+) -> HashSet<Symbol> {
+    let mut definitions = Definitions::new(problem);
+    let statements = interpretation.definitions.iter();
+    let equations = statements.flat_map(|&it| definitions.read(it).unwrap_or_default());
+    equations
+        .map(|equation| problem.terms.head(equation.call))
+        .collect()
 }
 
 /// The value of each closed term or formula, or else why one cannot be computed.

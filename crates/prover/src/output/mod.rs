@@ -7,6 +7,7 @@ mod clauses;
 mod congruence;
 mod document;
 mod formula;
+mod hints;
 mod huge;
 mod interpretation;
 mod model;
@@ -21,6 +22,7 @@ mod tstp;
 
 pub use answers::{symbol_names, write_answer};
 pub use clauses::write_clauses;
+pub use hints::{counterexample_lines, formula_text};
 pub use interpretation::{write_definitions, written_values};
 pub use notation::{Notation, NotationError};
 

@@ -2,7 +2,8 @@
 
 use hashbrown::{HashMap, HashSet};
 use mep_kernel::logic::{
-    Args, Derivation, Literal, Origin, Problem, Role, Rule, StepId, Symbol, Term, TermMap, Terms,
+    Args, Derivation, Literal, Origin, Premise, Problem, Role, Rule, StepId, Symbol, Term, TermMap,
+    Terms,
 };
 
 /// A Skolem term: a value of the variable that meets the condition, if any does.
@@ -53,7 +54,8 @@ impl Origins {
                 | Rule::Conditional(parent)
                 | Rule::Fold { parent, .. }
                 | Rule::Skolemize { parent, .. }
-                | Rule::Clausify { parent, .. } => origins.root(parent),
+                | Rule::Clausify { parent, .. }
+                | Rule::Specialize(Premise { step: parent, .. }) => origins.root(parent),
                 _ => id,
             });
             if let Rule::Skolemize { parent, witnesses } = &step.rule {
@@ -231,8 +233,10 @@ fn own_literals(
     variables: &TermMap,
 ) -> Vec<Literal> {
     let mut formula = derivation.formula(step);
-    if let Rule::Clausify { variables, .. } = &derivation.steps[step.index()].rule {
-        formula = terms.substitute(formula, variables);
+    match &derivation.steps[step.index()].rule {
+        Rule::Clausify { variables, .. } => formula = terms.substitute(formula, variables),
+        Rule::Specialize(case) if !case.values.is_empty() => return Vec::new(),
+        _ => (),
     }
     let mut literals = terms.as_clause(formula).unwrap_or_default();
     literals.retain_mut(|literal| {

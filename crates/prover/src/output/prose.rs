@@ -224,27 +224,25 @@ impl<'a> Prose<'a> {
                 line_number(number - 1),
             ],
         };
-        match line.kind {
+        match &line.kind {
             Move::Assumption | Move::Supposition => Vec::new(),
             Move::Denial => vec!["for a contradiction".into()],
             Move::Discharge => range(line.cited_lines().next().unwrap_or(number)),
             Move::Summary => range(section.lines.start),
             Move::DistinctObjects => vec!["as distinct objects".into()],
             Move::Law(law) => vec![Span::Words(format!("as constructors are {}", law.name()))],
-            Move::Axiom(axiom) => vec![axiom_reason(axiom).into()],
-            Move::Induction(variable) => {
-                let words = format!(
-                    "by induction on {}, with the cases ",
-                    self.math(variable, "")
-                );
-                [
-                    vec![Span::Words(words)],
-                    self.cite(&line.citations, Span::Words),
-                ]
-                .concat()
+            Move::Axiom(axiom) => vec![axiom_reason(*axiom).into()],
+            Move::Induction(on) => {
+                let on = self.list(on.iter().copied(), "");
+                self.with_cases(&format!("by induction on {on}, with the cases "), line)
             }
+            Move::Cases => self.with_cases("by the cases ", line),
             Move::Inference => self.inference_reason(line),
         }
+    }
+
+    fn with_cases(&self, words: &str, line: &Line) -> Vec<Span> {
+        [vec![words.into()], self.cite(&line.citations, Span::Words)].concat()
     }
 
     /// A chain shows the instances of its equations, so they are only named.
@@ -387,18 +385,21 @@ impl<'a> Prose<'a> {
             ),
             Purpose::Case {
                 induction,
-                variable,
-                pattern,
+                ref patterns,
                 has_hypothesis,
-            } => format!(
-                "{} case {} = {} of the induction at {}",
-                if has_hypothesis { "Step" } else { "Base" },
-                self.math(variable, ""),
-                self.math(pattern, ""),
-                induction + 1
-            ),
-            Purpose::Induction => "Induction".into(),
-            Purpose::Lemma => {
+            } => {
+                let equation = |&(variable, pattern)| {
+                    format!(" {} = {}", self.math(variable, ""), self.math(pattern, ""))
+                };
+                let patterns = Vec::from_iter(patterns.iter().map(equation)).join(",");
+                let kind = if has_hypothesis { "Step" } else { "Base" };
+                format!(
+                    "{kind} case{patterns} of the induction at {}",
+                    induction + 1
+                )
+            }
+            Purpose::Induction if section.lines.end == argument.lines.len() => "Induction".into(),
+            Purpose::Induction | Purpose::Lemma => {
                 *lemmas += 1;
                 format!("Lemma {}", letters(*lemmas))
             }

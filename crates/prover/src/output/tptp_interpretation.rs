@@ -5,8 +5,8 @@ use super::names::Names;
 use hashbrown::{HashMap, HashSet};
 use mep_base::deep;
 use mep_kernel::logic::{
-    Args, Interpretation, Operator, Origin, Problem, Signature, Sort, Symbol, SymbolInfo, Table,
-    Term, Terms, Value,
+    Args, FreeVariables, Interpretation, Operator, Origin, Problem, Signature, Sort, Symbol,
+    SymbolInfo, Table, Term, TermMap, Terms, Value,
 };
 use std::io::{Result, Write};
 
@@ -26,8 +26,19 @@ pub(super) fn write(
     for (&sort, &size) in &interpretation.sizes {
         writer.add_domain(sort, size, &mut taken);
     }
+    let defined = super::interpretation::defined_symbols(problem, interpretation);
     for (&symbol, table) in &interpretation.tables {
-        writer.add_table(symbol, table);
+        let is_whole =
+            problem.signature.operator_of(symbol).is_none() && !defined.contains(&symbol);
+        writer.add_table(symbol, table, is_whole);
+    }
+    for &statement in &interpretation.definitions {
+        let formula = problem.statements[statement].formula;
+        let formula = writer
+            .terms
+            .import(&problem.terms, formula, &mut TermMap::new());
+        let closed = FreeVariables::default().closure(&mut writer.terms, formula);
+        writer.parts.push(closed);
     }
     let names = Names::new(&writer.signature, |_| false);
     write_declarations(out, &names, &problem.datatypes)?;
@@ -39,7 +50,12 @@ pub(super) fn write(
     write!(out, "tff(model, interpretation,")?;
     for (place, &part) in writer.parts.iter().enumerate() {
         let opening = if place == 0 { '(' } else { '&' };
-        write!(out, "\n    {opening} {}", printer.show(part))?;
+        match writer.terms.head(part) {
+            Symbol::AND | Symbol::OR | Symbol::IMPLIES | Symbol::IFF => {
+                write!(out, "\n    {opening} ({})", printer.show(part))?
+            }
+            _ => write!(out, "\n    {opening} {}", printer.show(part))?,
+        }
     }
     writeln!(out, " )).")
 }
@@ -49,7 +65,6 @@ struct Writer {
     signature: Signature,
     terms: Terms,
     elements: HashMap<Sort, Vec<Term>>,
-    /// None has a binary connective at its top.
     parts: Vec<Term>,
 }
 
@@ -92,7 +107,8 @@ impl Writer {
     }
 
     /// An operator has only its rows, since it has a fixed meaning at most other places.
-    fn add_table(&mut self, symbol: Symbol, table: &Table) {
+    /// Unless the table `is_whole`, only its rows are stated.
+    fn add_table(&mut self, symbol: Symbol, table: &Table, is_whole: bool) {
         let sorts = self.signature[symbol].args.clone();
         let variables: Args = (0..sorts.len() as u32).map(Term::variable).collect();
         let mut cases = Vec::new();
@@ -105,7 +121,7 @@ impl Writer {
             cases.push(self.terms.junction(Symbol::AND, &tests));
         }
         let is_settled = variables.is_empty() && !cases.is_empty();
-        if self.signature.operator_of(symbol).is_none() && !is_settled {
+        if is_whole && !is_settled {
             cases.push(self.entry(symbol, &variables, &table.otherwise));
             let body = self.terms.junction(Symbol::OR, &cases);
             self.parts

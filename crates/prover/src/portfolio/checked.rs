@@ -26,6 +26,9 @@ impl Portfolio for CheckedEngines {
     type Evidence = Win;
 
     fn start(&self, scheduled: &Scheduled, horizon: u64) -> Box<dyn Search<Win>> {
+        if let Scheduled::Guest(guest) = scheduled {
+            return Box::new(guest.start(self));
+        }
         let strategy = scheduled.strategy();
         let engine = match self.factory.engine(&strategy, horizon) {
             Ok(engine) => engine,
@@ -43,10 +46,10 @@ impl Portfolio for CheckedEngines {
     }
 }
 
-struct CheckedEngine {
-    engine: Box<dyn Engine>,
-    strategy: Strategy,
-    shared: CheckedEngines,
+pub(super) struct CheckedEngine {
+    pub engine: Box<dyn Engine>,
+    pub strategy: Strategy,
+    pub shared: CheckedEngines,
 }
 
 impl Search<Win> for CheckedEngine {
@@ -96,7 +99,7 @@ impl CheckedEngine {
 }
 
 /// Stands for an engine where preparation has already given the result.
-struct NoSearch(Progress);
+pub(super) struct NoSearch(pub Progress);
 
 impl Engine for NoSearch {
     fn run(&mut self, _: u64) -> Progress {

@@ -9,7 +9,9 @@ use crate::engines::smt::Smt;
 use crate::engines::tableau::Tableau;
 use crate::engines::{Engine, Progress};
 use crate::prepare::ClauseSet;
-use crate::prepare::{Preparation, Relevance, may_equate_numerals, prepare_unless_cancelled};
+use crate::prepare::{
+    Preparation, Relevance, has_unstated_axioms, may_equate_numerals, prepare_unless_cancelled,
+};
 use hashbrown::HashMap;
 use mep_base::race::{Cancellation, lock};
 use mep_kernel::check::{self as kernel, Evidence};
@@ -101,7 +103,7 @@ impl EngineFactory {
                 &strategy.smt,
             )));
         }
-        if strategy.engine == EngineKind::Model && self.problem.signature.has_theories() {
+        if strategy.engine == EngineKind::Model && has_unstated_axioms(&self.problem) {
             return Err(gives_up());
         }
         let set = self.prepare(strategy).ok_or_else(gives_up)?;

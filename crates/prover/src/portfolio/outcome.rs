@@ -4,7 +4,7 @@ use super::Stop;
 use crate::engines::Counters;
 use crate::terms::values::{Samples, interpretation_of};
 use mep_kernel::check::Evidence;
-use mep_kernel::logic::{Interpretation, Problem};
+use mep_kernel::logic::{Interpretation, Problem, Signature, Term, Terms};
 use std::time::Duration;
 
 /// An answer, named as in the SZS ontology.
@@ -43,6 +43,29 @@ impl Status {
     }
 }
 
+/// What the searches for an induction and for a counterexample found short of an answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hints {
+    /// Of the formulas below.
+    pub signature: Signature,
+    pub terms: Terms,
+    /// The kernel has checked their proofs.
+    pub lemmas: Vec<Term>,
+    pub stuck: Option<StuckCase>,
+    /// The claim is false here if the assumptions are true, and the text says why the kernel cannot see that they are.
+    pub likely_counterexample: Option<(Interpretation, &'static str)>,
+}
+
+/// The smallest case of an induction on the goal that was not proved. The formulas share their variables.
+#[derive(Clone, Debug)]
+pub struct StuckCase {
+    pub case: Term,
+    pub hypotheses: Vec<Term>,
+    /// What is left to show after rewriting.
+    pub remaining: Term,
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -50,6 +73,8 @@ pub struct Outcome {
     pub evidence: Option<Evidence>,
     /// Where there is no answer: values that satisfy much of a problem with theories. Nothing has checked them.
     pub candidate: Option<Interpretation>,
+    /// Only where there is no answer.
+    pub hints: Option<Hints>,
     /// The name of the strategy that answered.
     pub strategy: Option<String>,
     pub counters: Counters,
@@ -73,6 +98,7 @@ impl Outcome {
             status,
             evidence: None,
             candidate: None,
+            hints: None,
             strategy: None,
             counters: Counters::new(),
             search_time: Duration::ZERO,

@@ -2,7 +2,7 @@
 
 use super::checked::CheckedEngines;
 use super::schedule::{self, Scheduled};
-use super::{EngineFactory, EngineKind, Limits, Outcome, Share, Status, Strategy};
+use super::{EngineFactory, EngineKind, Guest, Limits, Outcome, Share, Status, Strategy};
 use crate::engines::{Counters, add_counters};
 use mep_base::race::{Race, Schedule, Settings, Threads, lock};
 use mep_kernel::logic::Problem;
@@ -33,6 +33,7 @@ impl Prover {
     pub(crate) fn race(
         &self,
         problem: &Arc<Problem>,
+        guests: Vec<Guest>,
         started: Instant,
         watch: &mut Watch,
     ) -> (Outcome, Threads) {
@@ -52,7 +53,9 @@ impl Prover {
         };
         let candidate = engines.candidate.clone();
         let preparations = engines.factory.cancellation.clone();
-        let mut race = Race::start(engines, self.schedule(problem), settings);
+        let mut schedule = self.schedule(problem);
+        super::guest::invite(&mut schedule, guests);
+        let mut race = Race::start(engines, schedule, settings);
         let result = race.next(|counters| watch(&|| with_inferences(counters())));
         let summary = race.finish();
         preparations.cancel();

@@ -3,7 +3,7 @@
 //! A line `name = text` names a strategy. A line `[engines class]` starts a schedule, and each
 //! line `name work` in it lets that strategy go on until it has done that much work, in thousands.
 
-use super::{EngineKind, Strategy};
+use super::{EngineKind, Guest, Strategy};
 use crate::prepare::has_equality;
 use mep_base::race::{Schedule, Share};
 use mep_kernel::logic::{Format, Problem, Statement, Symbol};
@@ -115,6 +115,7 @@ impl ProblemClass {
 pub(super) enum Scheduled {
     Named(&'static str),
     Given(Box<Strategy>),
+    Guest(Guest),
 }
 
 impl Scheduled {
@@ -122,6 +123,8 @@ impl Scheduled {
         match self {
             Self::Named(name) => strategy(name),
             Self::Given(strategy) => Strategy::clone(strategy),
+            // It has no options, so its variations are those of the engine that closes its cases.
+            Self::Guest(_) => strategy(EngineKind::Smt.name()),
         }
     }
 
@@ -132,7 +135,10 @@ impl Scheduled {
 
 impl std::fmt::Display for Scheduled {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(self.strategy().text())
+        match self {
+            Self::Guest(guest) => f.write_str(guest.name),
+            _ => f.write_str(self.strategy().text()),
+        }
     }
 }
 

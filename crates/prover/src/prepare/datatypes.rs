@@ -1,10 +1,12 @@
 //! What first-order formulas can say of datatypes: all but induction.
 
+use super::store::Store;
+use super::{Clausifier, Preparation};
 use hashbrown::{HashMap, HashSet};
 use indexmap::IndexSet;
 use mep_kernel::logic::{
-    Args, Law, Literal, Origin, Problem, Role, Signature, Sort, Statement, Symbol, SymbolInfo,
-    Term, Terms,
+    Args, Law, Literal, Origin, Problem, Role, Rule, Signature, Sort, Statement, Symbol,
+    SymbolInfo, Term, Terms,
 };
 use petgraph::graphmap::DiGraphMap;
 
@@ -17,9 +19,38 @@ const MAX_MUTUAL: usize = 100;
 pub struct FirstOrder {
     pub problem: Problem,
     pub laws: Vec<(Law, Statement)>,
-    /// Whether each model of the laws is one of the datatypes.
-    pub is_exact: bool,
-    pub is_recursive: bool,
+}
+
+/// Whether each model of the laws is one of the datatypes.
+pub(super) fn have_exact_laws(problem: &Problem) -> bool {
+    let mut datatypes = problem.datatypes.iter();
+    datatypes.all(|it| it.constructors.len() <= MAX_DISTINCT)
+        && super::recursive_datatypes(problem).is_empty()
+}
+
+/// For a problem with no theories. The laws against cycles slow a search, and the SMT engine has its own.
+pub(super) fn add_laws(store: &mut Store, problem: &Problem, options: &Preparation) {
+    if problem.datatypes.is_empty() {
+        return;
+    }
+    let FirstOrder {
+        problem: source,
+        laws,
+    } = FirstOrder::new(problem);
+    let mut clausifier = Clausifier::new(problem, &mut store.derivation, options);
+    let mut imported = Default::default();
+    let mut clauses = Vec::new();
+    for (law, statement) in laws.iter().filter(|it| it.0 != Law::Acyclic) {
+        let formula =
+            clausifier
+                .derivation
+                .terms
+                .import(&source.terms, statement.formula, &mut imported);
+        clauses.extend(clausifier.add_law(formula, Rule::Datatype(*law)));
+    }
+    for clause in clauses {
+        store.insert(clause);
+    }
 }
 
 impl FirstOrder {
@@ -32,8 +63,6 @@ impl FirstOrder {
         let mut result = Self {
             problem,
             laws: Vec::new(),
-            is_exact: true,
-            is_recursive: false,
         };
         if original.datatypes.is_empty() {
             return result;
@@ -47,19 +76,16 @@ impl FirstOrder {
         for datatype in &original.datatypes {
             let mut constructors = datatype.constructors.clone();
             constructors.sort_by_key(|constructor| !named.contains(constructor));
-            result.is_exact &= constructors.len() <= MAX_DISTINCT;
             constructors.truncate(MAX_DISTINCT);
             result.add_distinctness(&constructors);
             for &constructor in &datatype.constructors {
                 result.add_injectivity(constructor);
             }
             result.add_exhaustiveness(&datatype.constructors);
-            match recursion.cycle(datatype.sort) {
-                Some(cycle) => result.add_acyclicity(&recursion, datatype.sort, cycle),
-                None => result.is_recursive = true,
+            if let Some(cycle) = recursion.cycle(datatype.sort) {
+                result.add_acyclicity(&recursion, datatype.sort, cycle);
             }
         }
-        result.is_exact &= !result.is_recursive;
         result
     }
 
@@ -142,7 +168,6 @@ impl FirstOrder {
         let within: HashMap<_, _> = cycle.iter().copied().collect();
         let inner = Term::variable(0);
         for (whole, is_part) in cycle {
-            self.is_recursive = true;
             if whole == sort {
                 let irreflexive = literal(&mut self.problem.terms, is_part, [inner; 2], false);
                 self.add(Law::Acyclic, &[irreflexive]);

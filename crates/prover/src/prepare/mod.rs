@@ -23,6 +23,7 @@ pub use clausify::{Block, Clausifier};
 pub use datatypes::FirstOrder;
 pub use equality::{Equality, axiomatize_equality};
 pub use laws::{exhaustiveness, recursive_datatypes};
+pub(crate) use normal_form::negation_normal_form;
 pub use order::{NumberFacts, axiomatize_numbers};
 pub use selection::Relevance;
 pub(crate) use skolem::skolemize;
@@ -114,6 +115,8 @@ pub fn prepare_unless_cancelled(
     unfold::unfold_definitions(&mut store, problem, options.unfold);
     if problem.signature.has_theories() {
         theories::add_theories(&mut store, problem, options);
+    } else {
+        datatypes::add_laws(&mut store, problem, options);
     }
     elimination::eliminate_predicates(&mut store, options.eliminate.min(Elimination::Pure));
     if cancellation.is_cancelled() {
@@ -136,7 +139,7 @@ pub fn prepare_unless_cancelled(
 
 /// Whether a model of the statements might not be a model of what they mean.
 pub fn has_unstated_axioms(problem: &Problem) -> bool {
-    problem.signature.has_theories() || !problem.datatypes.is_empty()
+    problem.signature.has_theories() || !datatypes::have_exact_laws(problem)
 }
 
 /// Whether it may matter that a numeral differs from another, or from a distinct object. Some users

@@ -9,6 +9,16 @@ pub(super) struct Normalizer<'a> {
     pub miniscope: bool,
 }
 
+pub(crate) fn negation_normal_form(terms: &mut Terms, formula: Term) -> Term {
+    let free = &mut FreeVariables::default();
+    Normalizer {
+        terms,
+        free,
+        miniscope: false,
+    }
+    .normalize(formula, true)
+}
+
 impl Normalizer<'_> {
     /// Copies both sides of each equivalence, so subformulas are named first.
     pub fn normalize(&mut self, formula: Term, positive: bool) -> Term {

@@ -28,6 +28,7 @@ pub(super) fn save(interpretation: &Interpretation) -> (SavedInterpretation, Ind
             values,
             tables,
             witnesses,
+            definitions: Vec::new(),
         },
         writer.symbols,
     )
@@ -61,7 +62,7 @@ impl Writer {
     }
 }
 
-/// All but the sizes, which the document has.
+/// All but the sizes and the definitions, which name parts of the problem.
 pub(super) fn load(
     saved: &SavedInterpretation,
     symbols: &[Symbol],
@@ -82,13 +83,13 @@ pub(super) fn load(
     }
     let witness = |&(variable, value)| Ok((variable, reader.value(value, 0)?));
     Ok(Interpretation {
-        sizes: BTreeMap::new(),
         tables,
         witnesses: saved
             .witnesses
             .iter()
             .map(witness)
             .collect::<Result<_, _>>()?,
+        ..Interpretation::default()
     })
 }
 

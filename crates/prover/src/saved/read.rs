@@ -1,14 +1,14 @@
 //! JSON back to evidence for the kernel. Nothing in the file is trusted.
 
 use super::schema::{
-    Document, FORMAT, Header, KINDS, SavedInterpretation, SavedRule, SavedSymbol, SavedTerm,
-    VERSIONS,
+    Document, FORMAT, Header, KINDS, SavedCase, SavedInstance, SavedInterpretation, SavedRule,
+    SavedSymbol, SavedTerm, VERSIONS,
 };
 use hashbrown::HashMap;
 use mep_kernel::check::{self as kernel, Evidence};
 use mep_kernel::logic::{
-    Derivation, Inference, Integer, Interpretation, Model, Number, NumberKind, Origin, Premise,
-    Problem, Rule, Signature, Sort, StepId, Symbol, Term,
+    Derivation, InductionCase, Inference, Instance, Integer, Interpretation, Model, Number,
+    NumberKind, Origin, Premise, Problem, Rule, Scheme, Signature, Sort, StepId, Symbol, Term,
 };
 
 /// A sort that no table has could otherwise be of any size in a tiny file.
@@ -121,7 +121,9 @@ fn interpretation(
     let symbol = |saved| known.get(saved).copied().ok_or_else(|| unknown(saved));
     let symbols: Result<Vec<Symbol>, _> = document.symbols.iter().map(symbol).collect();
     let size = |(name, size): &(String, u32)| Ok((sort(&problem.signature, name)?, *size));
+    let statement = |(index, name): &(usize, String)| statement_named(problem, name, *index);
     Ok(Interpretation {
+        definitions: saved.definitions.iter().map(statement).collect(),
         sizes: document.sizes.iter().map(size).collect::<Result<_, _>>()?,
         ..super::interpretation::load(saved, &symbols?)?
     })
@@ -222,6 +224,24 @@ fn statement_named(problem: &Problem, name: &str, saved: usize) -> usize {
     indices.find(is_named).unwrap_or(usize::MAX)
 }
 
+fn case(saved: &SavedCase, terms: &[Term]) -> Result<InductionCase, Refusal> {
+    let instance = |(claim, values): &SavedInstance| {
+        Ok(Instance {
+            claim: *claim,
+            values: entries(terms, values)?,
+        })
+    };
+    Ok(InductionCase {
+        step: StepId(saved.step),
+        pattern: instance(&saved.pattern)?,
+        hypotheses: saved
+            .hypotheses
+            .iter()
+            .map(instance)
+            .collect::<Result<_, _>>()?,
+    })
+}
+
 fn rule(problem: &Problem, saved: &SavedRule, terms: &[Term]) -> Result<Rule, Refusal> {
     Ok(match saved {
         SavedRule::Input { statement, name } => {
@@ -259,6 +279,17 @@ fn rule(problem: &Problem, saved: &SavedRule, terms: &[Term]) -> Result<Rule, Re
         }
         SavedRule::Axiom { axiom } => Rule::Axiom(*axiom),
         SavedRule::Conditional { parent } => Rule::Conditional(StepId(*parent)),
+        SavedRule::Specialize { parent, values } => Rule::Specialize(Premise {
+            step: StepId(*parent),
+            values: entries(terms, values)?,
+        }),
+        SavedRule::WellFounded { measure, cases } => Rule::WellFounded(Box::new(Scheme {
+            measure: measure.map(|measure| entry(terms, measure)).transpose()?,
+            cases: cases
+                .iter()
+                .map(|saved| case(saved, terms))
+                .collect::<Result<_, _>>()?,
+        })),
         SavedRule::Discharge {
             supposition,
             contradiction,

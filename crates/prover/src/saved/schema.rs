@@ -4,8 +4,9 @@ use mep_kernel::logic::{Axiom, Law, Operator, Origin, Signature, Symbol};
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: &str = "mep-evidence";
-/// Version 2 adds the rules from `Datatype` on, and version 3 theories. A file has the first that can hold it.
-pub(super) const VERSIONS: [u32; 3] = [1, 2, 3];
+/// Version 2 adds the rules from `Datatype` on, version 3 theories, and version 4 recursive definitions.
+/// A file has the first that can hold it.
+pub(super) const VERSIONS: [u32; 4] = [1, 2, 3, 4];
 
 #[derive(Deserialize)]
 pub(super) struct Header {
@@ -36,6 +37,9 @@ pub(super) struct SavedInterpretation {
     /// A variable's number and a value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<(u32, usize)>,
+    /// The place and the name of each statement that is taken as a definition.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<(usize, String)>,
 }
 
 /// Its parts are places among the values, and a constructor is a place among the symbols.
@@ -137,6 +141,25 @@ pub(super) enum SavedRule {
     Conditional {
         parent: u32,
     },
+    Specialize {
+        parent: u32,
+        values: Vec<usize>,
+    },
+    WellFounded {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        measure: Option<usize>,
+        cases: Vec<SavedCase>,
+    },
+}
+
+/// A claim's place, and the terms for its variables.
+pub(super) type SavedInstance = (usize, Vec<usize>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedCase {
+    pub step: u32,
+    pub pattern: SavedInstance,
+    pub hypotheses: Vec<SavedInstance>,
 }
 
 pub(super) const KINDS: [(Origin, &str); 13] = [

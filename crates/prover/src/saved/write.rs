@@ -1,9 +1,14 @@
 //! Evidence to JSON. Terms are listed once each, so the file is linear in the shared proof.
 
-use super::schema::{Document, FORMAT, SavedRule, SavedStep, SavedSymbol, SavedTerm, VERSIONS};
+use super::schema::{
+    Document, FORMAT, SavedCase, SavedInstance, SavedRule, SavedStep, SavedSymbol, SavedTerm,
+    VERSIONS,
+};
 use hashbrown::HashMap;
 use mep_base::deep;
-use mep_kernel::logic::{Derivation, Interpretation, Model, Problem, Rule, Symbol, Term};
+use mep_kernel::logic::{
+    Derivation, InductionCase, Instance, Interpretation, Model, Problem, Rule, Symbol, Term,
+};
 use std::io::{Result, Write};
 
 fn document(symbols: Vec<SavedSymbol>) -> Document {
@@ -52,13 +57,15 @@ pub(crate) fn write_interpretation(
     interpretation: &Interpretation,
 ) -> Result<()> {
     let signature = &problem.signature;
-    let (saved, symbols) = super::interpretation::save(interpretation);
+    let (mut saved, symbols) = super::interpretation::save(interpretation);
+    let named = |&index: &usize| (index, problem.statements[index].name.to_string());
+    saved.definitions = interpretation.definitions.iter().map(named).collect();
     let symbols = symbols
         .iter()
         .map(|&symbol| SavedSymbol::of(signature, symbol));
     let sizes = interpretation.sizes.iter();
     let document = Document {
-        version: VERSIONS[2],
+        version: VERSIONS[if saved.definitions.is_empty() { 2 } else { 3 }],
         sizes: sizes
             .map(|(&sort, &size)| (signature.sort_name(sort).into(), size))
             .collect(),
@@ -126,6 +133,14 @@ pub(crate) fn write_proof(
             },
             Rule::Axiom(axiom) => SavedRule::Axiom { axiom: *axiom },
             Rule::Conditional(parent) => SavedRule::Conditional { parent: parent.0 },
+            Rule::Specialize(premise) => SavedRule::Specialize {
+                parent: premise.step.0,
+                values: writer.terms(&premise.values),
+            },
+            Rule::WellFounded(scheme) => SavedRule::WellFounded {
+                measure: scheme.measure.map(|measure| writer.term(measure)),
+                cases: scheme.cases.iter().map(|case| writer.case(case)).collect(),
+            },
             Rule::Discharge {
                 supposition,
                 contradiction,
@@ -138,6 +153,7 @@ pub(crate) fn write_proof(
             },
         };
         let version = match step.rule {
+            Rule::Specialize(_) | Rule::WellFounded(_) => VERSIONS[3],
             Rule::Sum(_) | Rule::Axiom(_) | Rule::Conditional(_) => VERSIONS[2],
             Rule::Datatype(_) | Rule::Induction { .. } | Rule::Suppose | Rule::Contradict(_) => {
                 VERSIONS[1]
@@ -150,7 +166,7 @@ pub(crate) fn write_proof(
     }
     let mut symbols = writer.symbols.keys();
     if symbols.any(|&symbol| derivation.signature[symbol].origin.is_theory()) {
-        writer.document.version = VERSIONS[2];
+        writer.document.version = writer.document.version.max(VERSIONS[2]);
     }
     write(out, &writer.document)
 }
@@ -163,6 +179,15 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn case(&mut self, case: &InductionCase) -> SavedCase {
+        let mut instance = |it: &Instance| -> SavedInstance { (it.claim, self.terms(&it.values)) };
+        SavedCase {
+            step: case.step.0,
+            pattern: instance(&case.pattern),
+            hypotheses: case.hypotheses.iter().map(instance).collect(),
+        }
+    }
+
     fn terms(&mut self, terms: &[Term]) -> Vec<usize> {
         terms.iter().map(|&term| self.term(term)).collect()
     }

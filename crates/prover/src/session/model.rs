@@ -41,6 +41,11 @@ pub fn values(check: &Check, syntax: &Syntax, asked: &[TermId], text: &str) -> R
         let value = Translator::new(syntax, &mut context).term(term)?;
         terms.push((&text[syntax[term].span.range()], value.term));
     }
+    if context.has_undefined() {
+        return Err(Error::unsupported(
+            "the assertions do not use this function at these sorts",
+        ));
+    }
     pairs(check, context.problem(), &terms)
 }
 

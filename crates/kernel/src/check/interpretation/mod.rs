@@ -1,5 +1,6 @@
 //! The checker of models with theories: it evaluates the input's own formulas, in exact numbers.
 
+mod calls;
 mod domains;
 mod valuation;
 
@@ -26,8 +27,9 @@ pub fn check_interpretation(
     let malformed = ModelRejection::Malformed;
     check_nothing_is_opaque(problem).map_err(malformed)?;
     let mut valuation = Valuation::new(problem, &interpretation).map_err(malformed)?;
-    for statement in &problem.statements {
-        if statement.role == Role::Obligation {
+    valuation.check_definitions().map_err(malformed)?;
+    for (index, statement) in problem.statements.iter().enumerate() {
+        if statement.role == Role::Obligation || interpretation.definitions.contains(&index) {
             continue;
         }
         let wanted = Value::Truth(statement.role != Role::Conjecture);

@@ -1,5 +1,6 @@
 //! The values of terms and formulas in an interpretation.
 
+use super::calls::{Calls, SortedEquation, bindings};
 use super::domains::{Domains, Id, Shape};
 use crate::check::syntax::{Syntax, check_id, check_symbol};
 use crate::check::{Verdict, problem, require};
@@ -10,9 +11,12 @@ use crate::logic::{
 use dashu_base::BitTest;
 use hashbrown::{HashMap, HashSet};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// Terms with variables may be evaluated this often in all.
 const MAX_STEPS: usize = 1_000_000;
+/// Calls of defined functions may be nested this deep.
+const MAX_CALL_DEPTH: usize = 5_000;
 /// Shared terms can square a number again and again.
 const MAX_BITS: usize = 1 << 20;
 
@@ -22,7 +26,9 @@ pub struct Valuation<'a> {
     domains: Domains<'a>,
     tables: HashMap<Symbol, (HashMap<Vec<Id>, Id>, Id)>,
     witnesses: HashMap<usize, Vec<&'a Value>>,
-    sorts: VariableSorts,
+    calls: Calls<'a>,
+    call_depth: usize,
+    sorts: Rc<VariableSorts>,
     variables: HashMap<Term, Id>,
     ground_values: HashMap<Term, Verdict<Id>>,
     /// Of the other terms, with the variables as they are now.
@@ -40,7 +46,9 @@ impl<'a> Valuation<'a> {
             domains: Domains::new(problem, &interpretation.sizes)?,
             tables: HashMap::new(),
             witnesses: HashMap::new(),
-            sorts: VariableSorts::default(),
+            calls: Calls::new(problem, &interpretation.definitions)?,
+            call_depth: 0,
+            sorts: Rc::default(),
             variables: HashMap::new(),
             ground_values: HashMap::new(),
             present_values: HashMap::new(),
@@ -73,6 +81,11 @@ impl<'a> Valuation<'a> {
         Ok(valuation)
     }
 
+    /// Checks that the definitions have a model. Without that, the values mean nothing.
+    pub(super) fn check_definitions(&mut self) -> Verdict {
+        self.calls.check_consistent()
+    }
+
     fn is_open(&self, symbol: Symbol) -> bool {
         self.problem.signature[symbol].origin.is_open() && !self.domains.is_constructor(symbol)
     }
@@ -101,6 +114,11 @@ impl<'a> Valuation<'a> {
 
     /// Of a ground term, or of a formula, whose free variables are universal.
     pub fn value(&mut self, term: Term) -> Verdict<Value> {
+        self.value_at(term, &[])
+    }
+
+    /// Likewise, where some free variables have these values.
+    pub fn value_at(&mut self, term: Term, values: &[(Term, Value)]) -> Verdict<Value> {
         const NOT_CLOSED: &str = "a term has a free variable";
         let Problem {
             signature, terms, ..
@@ -110,9 +128,15 @@ impl<'a> Valuation<'a> {
         check_symbol(signature, terms.head(term))?;
         let sort = signature[terms.head(term)].result;
         Syntax::default().check(signature, terms, term, sort)?;
-        self.sorts = terms.variable_sorts(signature, [term]);
+        self.sorts = terms.variable_sorts(signature, [term]).into();
         self.present_values.clear();
-        let free = FreeVariables::default().of(terms, term);
+        let mut free = FreeVariables::default().of(terms, term).to_vec();
+        for (variable, value) in values {
+            if let Some(place) = free.iter().position(|own| own == variable) {
+                let value = self.domains.import(value, self.sorts.of(*variable))?;
+                self.variables.insert(free.remove(place), value);
+            }
+        }
         require(free.is_empty() || sort == Sort::BOOLEAN, NOT_CLOSED)?;
         let value = self.quantified(&free, term, true)?;
         self.domains.export(value, 0, &mut { Value::MAX_SIZE })
@@ -226,9 +250,58 @@ impl<'a> Valuation<'a> {
         match (operator, head.number()) {
             (Some(operator), _) => self.operation(operator, head, &args),
             (_, Some(number)) => Ok(self.domains.add(Shape::Number(number))),
-            _ if self.tables.contains_key(&head) => self.look_up(head, &args),
+            _ if self.tables.contains_key(&head) => self.call(head, args),
             _ => Ok(self.domains.add(Shape::Constructed(head, args))),
         }
+    }
+
+    fn call(&mut self, symbol: Symbol, args: Vec<Id>) -> Verdict<Id> {
+        let Some(equations) = self.calls.equations(symbol) else {
+            return self.look_up(symbol, &args);
+        };
+        let call = (symbol, args);
+        if let Some(&known) = self.calls.known.get(&call) {
+            return Ok(known);
+        }
+        self.steps += 1;
+        require(
+            self.steps <= MAX_STEPS && self.call_depth < MAX_CALL_DEPTH,
+            "the definitions take too long",
+        )?;
+        let outer_variables = std::mem::take(&mut self.variables);
+        let outer_values = std::mem::take(&mut self.present_values);
+        let outer_sorts = self.sorts.clone();
+        self.call_depth += 1;
+        let value = self.first_value(&equations, &call.1);
+        self.call_depth -= 1;
+        self.variables = outer_variables;
+        self.present_values = outer_values;
+        self.sorts = outer_sorts;
+        let value = value?.map_or_else(|| self.look_up(symbol, &call.1), Ok)?;
+        self.calls.known.insert(call, value);
+        Ok(value)
+    }
+
+    /// Of the first equation that applies.
+    fn first_value(&mut self, equations: &[SortedEquation], args: &[Id]) -> Verdict<Option<Id>> {
+        for (equation, sorts) in equations {
+            let terms = &self.problem.terms;
+            let Some(variables) = bindings(terms, &self.domains, equation.call, args) else {
+                continue;
+            };
+            self.variables = variables;
+            self.present_values.clear();
+            self.sorts = sorts.clone();
+            let conditions = equation.conditions.iter();
+            if any(conditions.map(|&(formula, truth)| Ok(self.holds(formula)? != truth)))? {
+                continue;
+            }
+            return match self.calls.truth(equation.value) {
+                Some(truth) => Ok(Some(self.truth(truth))),
+                None => self.evaluate(equation.value).map(Some),
+            };
+        }
+        Ok(None)
     }
 
     fn look_up(&self, symbol: Symbol, args: &[Id]) -> Verdict<Id> {

@@ -3,13 +3,15 @@
 use super::datatypes::ConstructorId;
 use super::encoder::{Declared, Encoder, Encoding, Typed};
 use super::error::{Error, Result};
-use super::scope::{Age, Definition, Function, Scope};
+use super::functions::Rank;
+use super::generic::{Instances, SortValues};
+use super::schemas::Schema;
+use super::scope::{Age, Function, Scope};
 use super::syntax::{
-    Addition, Attribute, DatatypeSyntax, FunctionHead, Name, SortId, Spanned, Syntax, TermId,
-    TermSyntax,
+    Addition, Attribute, DatatypeSyntax, Name, SortId, Spanned, Syntax, TermId, TermSyntax,
 };
-use super::translate::{Translator, Values, check_distinct};
-use super::types::{Constructor, DeclaredSort, Head, Type, TypeList};
+use super::translate::{Call, Translator, check_distinct};
+use super::types::{Constructor, Head, Type, TypeList};
 use hashbrown::HashMap;
 use mep_kernel::logic::{Problem, Role, Statement, Term};
 use std::sync::Arc;
@@ -21,6 +23,7 @@ pub enum Provenance {
     /// Of `check-sat-assuming`, by its place.
     Assumption(usize),
     Definition,
+    Conjecture,
 }
 
 #[derive(Clone)]
@@ -32,12 +35,14 @@ pub struct Context {
     /// The type of a numeral: `Real` in the logics that have no integers.
     pub numerals: Type,
     /// The calls of defined functions whose value has no variables.
-    pub ground_expansions: HashMap<(Name, Values), Typed>,
+    pub ground_expansions: HashMap<Call, Typed>,
+    pub(super) instances: Instances,
+    pub(super) schemas: Vec<Arc<Schema>>,
     pub functions: Vec<Arc<Declared>>,
     pub named_formulas: Vec<(Name, Term)>,
     /// By statement.
     pub provenance: Vec<Provenance>,
-    assertion_count: usize,
+    pub(super) assertion_count: usize,
     file: Arc<str>,
 }
 
@@ -49,6 +54,8 @@ impl Context {
             scratch: Encoding::default(),
             numerals,
             ground_expansions: HashMap::new(),
+            instances: Instances::default(),
+            schemas: Vec::new(),
             functions: Vec::new(),
             named_formulas: Vec::new(),
             provenance: Vec::new(),
@@ -61,6 +68,8 @@ impl Context {
     pub fn add(&mut self, syntax: &Syntax, addition: &Addition) -> Result<()> {
         match addition {
             Addition::Assert(term) => self.assert(syntax, *term),
+            Addition::AssertForAllSorts(sorts, term) => self.add_schema(syntax, sorts, *term),
+            Addition::Prove(sorts, term) => self.conjecture(syntax, sorts, *term),
             Addition::DeclareSort(name, arity) => {
                 self.declare_sort(syntax, *name, *arity).map(drop)
             }
@@ -69,9 +78,9 @@ impl Context {
                 let ty = self.resolve(syntax, *sort, parameters)?;
                 self.scope.add_sort(syntax, *name, parameters.len(), ty)
             }
-            Addition::DeclareFunction(name, args, result) => self
-                .declare_function(syntax, *name, args, *result)
-                .map(drop),
+            Addition::DeclareFunction(name, sorts, args, result) => {
+                self.declare_function(syntax, Rank(*name, sorts, args, *result))
+            }
             Addition::DefineFunction(head, body) => self.define_function(syntax, head, *body),
             Addition::DefineRecursive(heads, bodies) => {
                 self.define_recursive(syntax, heads, bodies)
@@ -79,13 +88,62 @@ impl Context {
             Addition::DeclareDatatypes(heads, bodies) => {
                 self.declare_datatypes(syntax, heads, bodies)
             }
+        }?;
+        self.define_instances(syntax)
+    }
+
+    /// States the axiom of each recursive function that has come into use.
+    pub(super) fn define_instances(&mut self, syntax: &Syntax) -> Result<()> {
+        while self.has_undefined() {
+            for (function, definition) in std::mem::take(&mut self.instances.undefined) {
+                let name = format!("definition_of_{}", function.name);
+                self.add_statement(syntax, name, Provenance::Definition, |translator| {
+                    translator.defining_axiom(&function, &definition)
+                })?;
+            }
         }
+        Ok(())
+    }
+
+    pub fn has_undefined(&self) -> bool {
+        !self.instances.undefined.is_empty()
+    }
+
+    /// What holds for a new sort holds for any.
+    fn conjecture(&mut self, syntax: &Syntax, names: &[Spanned<Name>], term: TermId) -> Result<()> {
+        if self.problem().has_conjecture() {
+            return Err(Error::unsupported("a problem has one `prove`"));
+        }
+        check_distinct(syntax, names.iter().copied())?;
+        let mut sorts = SortValues::default();
+        for &name in names {
+            let mut text = syntax[name.value].to_owned();
+            while self
+                .encoder
+                .types
+                .declared
+                .iter()
+                .any(|it| *it.name == text)
+            {
+                text.push('_');
+            }
+            sorts.names.push(name);
+            sorts.types.push(self.encoder.types.declare(&text, &[])?);
+        }
+        self.add_statement(
+            syntax,
+            "goal".into(),
+            Provenance::Conjecture,
+            |translator| translator.formula_at(sorts, term),
+        )
     }
 
     /// Makes the problem that of a `check-sat`. Search starts from the last assertion and the assumptions.
     pub fn pose(&mut self, syntax: &Syntax, assumptions: &[TermId]) -> Result<()> {
         let is_assertion = |it: &Provenance| matches!(it, Provenance::Assertion(_));
-        if let Some(last) = self.provenance.iter().rposition(is_assertion) {
+        if let Some(last) = self.provenance.iter().rposition(is_assertion)
+            && !self.problem().has_conjecture()
+        {
             self.problem().statements[last].role = Role::NegatedConjecture;
         }
         for (place, &term) in assumptions.iter().enumerate() {
@@ -94,7 +152,8 @@ impl Context {
                 translator.assertion(term)
             })?;
         }
-        Ok(())
+        self.define_instances(syntax)?;
+        self.instantiate_schemas(syntax)
     }
 
     pub fn problem(&mut self) -> &mut Problem {
@@ -113,7 +172,7 @@ impl Context {
         })
     }
 
-    fn add_statement(
+    pub(super) fn add_statement(
         &mut self,
         syntax: &Syntax,
         name: String,
@@ -125,6 +184,7 @@ impl Context {
             name: name.into(),
             role: match provenance {
                 Provenance::Assumption(_) => Role::NegatedConjecture,
+                Provenance::Conjecture => Role::Conjecture,
                 _ => Role::Axiom,
             },
             formula: formula(&mut translator)?,
@@ -136,7 +196,7 @@ impl Context {
         Ok(())
     }
 
-    fn resolve(
+    pub(super) fn resolve(
         &mut self,
         syntax: &Syntax,
         sort: SortId,
@@ -147,7 +207,7 @@ impl Context {
             .resolve(syntax, types, sort, parameters, Age::MAX)
     }
 
-    fn in_scratch<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_scratch<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         std::mem::swap(&mut self.encoder.encoding, &mut self.scratch);
         let result = check(self);
         std::mem::swap(&mut self.encoder.encoding, &mut self.scratch);
@@ -164,76 +224,9 @@ impl Context {
         let types = &mut self.encoder.types;
         let parameters = (0..arity).map(|place| types.apply(Head::Parameter(place), &[]));
         let parameters: TypeList = parameters.collect::<Result<_>>()?;
-        let ty = types.apply(Head::Declared(types.declared.len()), &parameters)?;
-        types.declared.push(DeclaredSort {
-            name: syntax[name.value].into(),
-            constructors: Arc::default(),
-        });
+        let ty = types.declare(&syntax[name.value], &parameters)?;
         self.scope.add_sort(syntax, name, arity, ty)?;
         Ok(ty)
-    }
-
-    fn declare_function(
-        &mut self,
-        syntax: &Syntax,
-        name: Spanned<Name>,
-        args: &[SortId],
-        result: SortId,
-    ) -> Result<Arc<Declared>> {
-        let args = args.iter().map(|&arg| self.resolve(syntax, arg, &[]));
-        let function = Arc::new(Declared {
-            args: args.collect::<Result<_>>()?,
-            result: self.resolve(syntax, result, &[])?,
-            name: syntax[name.value].into(),
-            number: self.functions.len(),
-        });
-        self.functions.push(function.clone());
-        let meaning = Function::Declared(function.clone());
-        self.scope.add_function(syntax, name, meaning)?;
-        Ok(function)
-    }
-
-    fn define_function(
-        &mut self,
-        syntax: &Syntax,
-        head: &FunctionHead,
-        body: TermId,
-    ) -> Result<()> {
-        check_distinct(syntax, head.parameters.iter().map(|&(name, _)| name))?;
-        let mut parameters = Vec::new();
-        for &(name, sort) in &head.parameters {
-            parameters.push((name.value, self.resolve(syntax, sort, &[])?));
-        }
-        let definition = Definition {
-            parameters,
-            result: self.resolve(syntax, head.result, &[])?,
-            body,
-            age: self.scope.age(),
-        };
-        self.in_scratch(|context| Translator::new(syntax, context).check(&definition))?;
-        let meaning = Function::Defined(definition.into());
-        self.scope.add_function(syntax, head.name, meaning)
-    }
-
-    fn define_recursive(
-        &mut self,
-        syntax: &Syntax,
-        heads: &[FunctionHead],
-        bodies: &[TermId],
-    ) -> Result<()> {
-        check_bodies("functions", heads.len(), bodies.len())?;
-        let mut functions = Vec::new();
-        for head in heads {
-            let args: Vec<SortId> = head.parameters.iter().map(|&(_, sort)| sort).collect();
-            functions.push(self.declare_function(syntax, head.name, &args, head.result)?);
-        }
-        for ((function, head), &body) in functions.iter().zip(heads).zip(bodies) {
-            let name = format!("definition_of_{}", function.name);
-            self.add_statement(syntax, name, Provenance::Definition, |translator| {
-                translator.defining_axiom(function, &head.parameters, body)
-            })?;
-        }
-        Ok(())
     }
 
     fn declare_datatypes(
@@ -291,7 +284,7 @@ impl Context {
     }
 }
 
-fn check_bodies(what: &str, heads: usize, bodies: usize) -> Result<()> {
+pub(super) fn check_bodies(what: &str, heads: usize, bodies: usize) -> Result<()> {
     if heads == bodies {
         return Ok(());
     }
@@ -301,7 +294,7 @@ fn check_bodies(what: &str, heads: usize, bodies: usize) -> Result<()> {
 }
 
 /// The name that `:named` gives a whole term.
-fn label(syntax: &Syntax, term: TermId) -> Option<Name> {
+pub(super) fn label(syntax: &Syntax, term: TermId) -> Option<Name> {
     let TermSyntax::Annotated(_, attributes) = &syntax[term].value else {
         return None;
     };

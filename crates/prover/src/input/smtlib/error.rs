@@ -61,6 +61,12 @@ pub fn exactly<const N: usize, T: Copy>(name: &str, args: &[T]) -> Result<[T; N]
         .map_err(|_| wrong_count(name, N, args.len()))
 }
 
+pub fn function_values(name: &str) -> Error {
+    Error::unsupported(format!(
+        "`{name}` needs functions as values, which first-order logic lacks"
+    ))
+}
+
 pub fn wrong_count(name: &str, wanted: usize, found: usize) -> Error {
     let plural = if wanted == 1 { "" } else { "s" };
     Error::ill_sorted(format!(

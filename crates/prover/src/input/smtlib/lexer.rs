@@ -1,6 +1,6 @@
 //! SMT-LIB tokens.
 
-use super::error::{Error, Result};
+use super::error::{Error, Result, function_values};
 use super::syntax::Span;
 use logos::Logos;
 use mep_base::syntax::SyntaxError;
@@ -43,6 +43,8 @@ pub enum Token<'a> {
     Named,
     #[token(":pattern")]
     Pattern,
+    /// A `par` as Why3 writes it, with no brackets around what follows its sorts.
+    FlatPar,
     Assert,
     CheckSatAssuming,
     DeclareConst,
@@ -56,6 +58,7 @@ pub enum Token<'a> {
     DefineFunsRec,
     DefineSort,
     GetValue,
+    Prove,
 }
 
 impl Token<'_> {
@@ -75,6 +78,7 @@ impl Token<'_> {
             Self::Symbol("define-funs-rec") => Self::DefineFunsRec,
             Self::Symbol("define-sort") => Self::DefineSort,
             Self::Symbol("get-value") => Self::GetValue,
+            Self::Symbol("prove") => Self::Prove,
             other => other,
         }
     }
@@ -99,11 +103,39 @@ pub fn command<'a>(
         match token {
             Token::Open => depth += 1,
             Token::Close => depth -= 1,
+            Token::Symbol("lambda") if starts_binders(lexer.clone()) => {
+                let span = Span::new(lexer.span().start, lexer.span().end);
+                return Some(Err(function_values("lambda").at(span)));
+            }
+            Token::Par if has_third_item(lexer.clone()) => token = Token::FlatPar,
             _ if count == 2 => token = token.as_command(),
             _ => {}
         }
         Some(Ok((lexer.span().start, token, lexer.span().end)))
     })
+}
+
+/// Whether the list that the lexer is in goes on after two more items.
+fn has_third_item(lexer: Lexer) -> bool {
+    let mut depth = 0;
+    let mut items = 0;
+    for token in lexer.map_while(|token| token.ok()) {
+        items += usize::from(depth == 0 && token != Token::Close);
+        depth += i64::from(token == Token::Open) - i64::from(token == Token::Close);
+        if items == 3 || depth < 0 {
+            break;
+        }
+    }
+    items == 3
+}
+
+/// No argument of a function looks like `((x`.
+fn starts_binders(mut lexer: Lexer) -> bool {
+    let mut next = || lexer.next().and_then(|token| token.ok());
+    matches!(
+        [next(), next(), next()],
+        [Some(Token::Open), Some(Token::Open), Some(Token::Symbol(_))]
+    )
 }
 
 fn bad_token(text: &str, start: usize) -> Error {

@@ -2,7 +2,8 @@
 
 use super::datatypes::ConstructorId;
 use super::encoder::{Declared, Typed};
-use super::error::{Error, Result};
+use super::error::{Error, Result, function_values};
+use super::generic::{Generic, SortValues};
 use super::syntax::{Name, SortId, SortSyntax, Spanned, Syntax, TermId};
 use super::theories::CORE;
 use super::types::{Head, Type, TypeList, Types, check_count};
@@ -16,6 +17,7 @@ pub type Age = usize;
 /// A `define-fun`, or a named term. The body is translated anew where it is used.
 #[derive(Debug)]
 pub struct Definition {
+    pub sorts: SortValues,
     pub parameters: Vec<(Name, Type)>,
     pub result: Type,
     pub body: TermId,
@@ -26,6 +28,7 @@ pub struct Definition {
 pub enum Function {
     Declared(Arc<Declared>),
     Defined(Arc<Definition>),
+    Generic(Arc<Generic>),
     /// A named term that has no variables.
     Ground(Typed),
     /// A named term that may depend on the variables around it.
@@ -109,7 +112,13 @@ impl Scope {
                     return types.substitute(ty, &args);
                 }
             }
-            let indices = head.indices.iter().map(|&index| syntax[index].parse().ok());
+            if matches!(name, "=>" | "->") {
+                return Err(function_values(name));
+            }
+            let indices = head
+                .indices
+                .iter()
+                .map(|index| syntax[index.name].parse().ok());
             let indices: Option<Vec<u32>> = indices.collect();
             let (head, arity) = indices
                 .and_then(|indices| Head::built_in(name, &indices))

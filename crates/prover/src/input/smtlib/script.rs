@@ -76,7 +76,7 @@ impl Script {
         let mut context = self.take_context()?;
         context.add(&self.syntax, &addition)?;
         self.context = Some(context);
-        let is_global = self.has_global_declarations && !matches!(*addition, Addition::Assert(_));
+        let is_global = self.has_global_declarations && !addition.is_statement();
         let level = if is_global { 0 } else { self.depth };
         self.additions.push((level, addition));
         Ok(())
@@ -111,9 +111,7 @@ impl Script {
     pub fn reset_assertions(&mut self) {
         let is_global = self.has_global_declarations;
         self.depth = 0;
-        self.retain(|level, addition| {
-            is_global && level == 0 && !matches!(addition, Addition::Assert(_))
-        });
+        self.retain(|level, addition| is_global && level == 0 && !addition.is_statement());
     }
 
     pub fn reset(&mut self) {

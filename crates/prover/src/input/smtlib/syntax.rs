@@ -34,12 +34,25 @@ pub struct TermId(u32);
 #[derive(Clone, Copy, Debug)]
 pub struct SortId(u32);
 
-/// `f`, or `(_ f 1 2)`.
+/// `f`, `(_ f 1 2)`, or TIP's `(_ f Int)`.
 #[derive(Debug)]
 pub struct Identifier {
     pub name: Name,
-    pub indices: Box<[Name]>,
+    pub indices: Box<[Subscript]>,
 }
+
+/// A symbol may be meant as a name or as a sort.
+#[derive(Debug)]
+pub struct Subscript {
+    pub name: Name,
+    pub sort: Option<SortId>,
+}
+
+/// The sorts that `par` binds.
+pub type SortParameters = Vec<Spanned<Name>>;
+
+/// What `_` in a pattern is called. No symbol has a bar in it.
+pub const WILDCARD: &str = "|";
 
 #[derive(Debug)]
 pub struct SortSyntax {
@@ -80,6 +93,7 @@ pub enum Attribute {
 #[derive(Debug)]
 pub struct FunctionHead {
     pub name: Spanned<Name>,
+    pub sorts: SortParameters,
     pub parameters: Vec<Sorted>,
     pub result: SortId,
 }
@@ -94,13 +108,25 @@ pub struct DatatypeSyntax {
 #[derive(Debug)]
 pub enum Addition {
     Assert(TermId),
+    AssertForAllSorts(SortParameters, TermId),
+    /// TIP's conjecture.
+    Prove(SortParameters, TermId),
     DeclareSort(Spanned<Name>, usize),
     DefineSort(Spanned<Name>, Vec<Spanned<Name>>, SortId),
-    DeclareFunction(Spanned<Name>, Vec<SortId>, SortId),
+    DeclareFunction(Spanned<Name>, SortParameters, Vec<SortId>, SortId),
     DefineFunction(FunctionHead, TermId),
     DefineRecursive(Vec<FunctionHead>, Vec<TermId>),
     /// Each with its arity, if that is stated.
     DeclareDatatypes(Vec<(Spanned<Name>, Option<usize>)>, Vec<DatatypeSyntax>),
+}
+
+impl Addition {
+    pub fn is_statement(&self) -> bool {
+        matches!(
+            self,
+            Self::Assert(_) | Self::AssertForAllSorts(..) | Self::Prove(..)
+        )
+    }
 }
 
 #[derive(Debug)]
@@ -135,6 +161,20 @@ impl Syntax {
         let span = Span::new(start, end);
         self.terms.push(Spanned { span, value });
         TermId(self.terms.len() as u32 - 1)
+    }
+
+    pub fn subscript(&mut self, sort: SortId) -> Subscript {
+        let SortSyntax { head, args } = &self[sort].value;
+        let is_symbol = head.indices.is_empty() && args.is_empty();
+        let name = if is_symbol {
+            head.name
+        } else {
+            self.name("(…)")
+        };
+        Subscript {
+            name,
+            sort: Some(sort),
+        }
     }
 
     pub fn sort(&mut self, start: usize, value: SortSyntax, end: usize) -> SortId {

@@ -3,13 +3,15 @@
 use super::context::Context;
 use super::datatypes::ConstructorId;
 use super::encoder::{Declared, Typed};
-use super::error::{Error, Result, exactly};
+use super::error::{Error, Result, exactly, function_values};
+use super::generic::{Generic, SortValues};
 use super::scope::{Age, Definition, Function};
 use super::syntax::{
     Attribute, Case, Identifier, Name, SortId, Sorted, Spanned, Syntax, TermId, TermSyntax,
+    WILDCARD,
 };
 use super::theories;
-use super::types::{Type, check_count};
+use super::types::{Type, TypeList, check_count};
 use hashbrown::{HashMap, HashSet};
 use mep_base::deep;
 use mep_kernel::logic::{Args, FreeVariables, Symbol, Term};
@@ -22,12 +24,15 @@ const MAX_EXPANSIONS: usize = 2_000_000;
 const MAX_ASSERTED_PAIRWISE: usize = 150;
 
 pub type Values = SmallVec<[Typed; 4]>;
+/// A defined function, its sort parameters, and its arguments.
+pub type Call = (Name, TypeList, Values);
 
 pub struct Translator<'a> {
     syntax: &'a Syntax,
     context: &'a mut Context,
     /// What the binders around the current term bind. A definition's body starts with none.
     locals: HashMap<Name, Typed>,
+    sorts: SortValues,
     /// The age of the definition whose body this is.
     inside: Option<Age>,
     /// Only the sorts matter, so definitions are not expanded.
@@ -36,7 +41,7 @@ pub struct Translator<'a> {
     variables: Vec<Name>,
     free: FreeVariables,
     /// The calls whose value has variables, which are numbered within this statement.
-    expansions: HashMap<(Name, Values), Typed>,
+    expansions: HashMap<Call, Typed>,
     expansion_count: usize,
     /// Annotated formulas with one pattern each, until a quantifier takes them.
     patterns: Vec<(Term, Box<[Term]>)>,
@@ -48,6 +53,7 @@ impl<'a> Translator<'a> {
             syntax,
             context,
             locals: HashMap::new(),
+            sorts: SortValues::default(),
             inside: None,
             is_checking: false,
             variables: Vec::new(),
@@ -92,16 +98,30 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// That a recursive function equals its body, for all arguments.
-    pub fn defining_axiom(
+    pub(super) fn formula_at(&mut self, sorts: SortValues, term: TermId) -> Result<Term> {
+        self.sorts = sorts;
+        Ok(self.term_of(term, Type::BOOL)?.term)
+    }
+
+    pub(super) fn schema_instance(
         &mut self,
-        function: &Declared,
-        parameters: &[Sorted],
-        body: TermId,
+        schema: &Definition,
+        sorts: SortValues,
     ) -> Result<Term> {
-        self.quantified(Symbol::FORALL, parameters, |this, variables| {
+        self.inside = Some(schema.age);
+        self.formula_at(sorts, schema.body)
+    }
+
+    /// That a recursive function equals its body, for all arguments.
+    pub fn defining_axiom(&mut self, function: &Declared, definition: &Definition) -> Result<Term> {
+        self.sorts = definition.sorts.clone();
+        self.inside = Some(definition.age).filter(|_| !self.sorts.names.is_empty());
+        let span = self.syntax[definition.body].span;
+        let binder = |&(value, ty)| (Spanned { span, value }, ty);
+        let binders = Vec::from_iter(definition.parameters.iter().map(binder));
+        self.quantified(Symbol::FORALL, &binders, |this, variables| {
             let call = this.call(function, &mut Values::from_slice(variables))?;
-            let body = this.term_of(body, function.result)?;
+            let body = this.term_of(definition.body, function.result)?;
             let equation = this.context.encoder.equal(call, body)?;
             this.patterns.push((equation, [call.term].into()));
             Ok(equation)
@@ -140,7 +160,9 @@ impl<'a> Translator<'a> {
             }
             TermSyntax::Forall(variables, body) | TermSyntax::Exists(variables, body) => {
                 let quantifier = Symbol::FORALL.under_sign(matches!(value, TermSyntax::Forall(..)));
-                self.quantified(quantifier, variables, |this, _| {
+                let binder = |&(name, sort): &Sorted| Ok((name, self.resolve(sort)?));
+                let binders: Vec<_> = variables.iter().map(binder).collect::<Result<_>>()?;
+                self.quantified(quantifier, &binders, |this, _| {
                     Ok(this.term_of(*body, Type::BOOL)?.term)
                 })
                 .map(Typed::formula)
@@ -158,7 +180,12 @@ impl<'a> Translator<'a> {
     fn resolve(&mut self, sort: SortId) -> Result<Type> {
         let visible = self.visible();
         let Context { scope, encoder, .. } = self.context;
-        scope.resolve(self.syntax, &mut encoder.types, sort, &[], visible)
+        let SortValues { names, types } = &self.sorts;
+        let ty = scope.resolve(self.syntax, &mut encoder.types, sort, names, visible)?;
+        match types[..] {
+            [] => Ok(ty),
+            _ => encoder.types.substitute(ty, types),
+        }
     }
 
     fn constructor(&self, name: Name) -> Option<ConstructorId> {
@@ -178,7 +205,7 @@ impl<'a> Translator<'a> {
         let mut args = self.terms(args)?;
         let name = function.name;
         let value = if !function.indices.is_empty() {
-            self.built_in(function, &mut args, stated)?
+            self.indexed(function, &mut args, stated)?
         } else if let Some(&value) = self.locals.get(&name) {
             check_count(&self.syntax[name], 0, args.len())?;
             value
@@ -189,6 +216,70 @@ impl<'a> Translator<'a> {
         };
         let wanted = stated.unwrap_or(value.ty);
         self.context.encoder.coerce(value, wanted)
+    }
+
+    /// TIP's `(_ f SORT…)`, or else a theory's function.
+    fn indexed(
+        &mut self,
+        function: &Identifier,
+        args: &mut Values,
+        stated: Option<Type>,
+    ) -> Result<Typed> {
+        let sorts: Option<Vec<SortId>> = function.indices.iter().map(|index| index.sort).collect();
+        let meaning = self.context.scope.function(function.name, self.visible());
+        let is_tester = &self.syntax[function.name] == "is";
+        let (Some(sorts), Some(meaning), false) = (sorts, meaning.cloned(), is_tester) else {
+            return self.built_in(function, args, stated);
+        };
+        let given = sorts.into_iter().map(|sort| self.resolve(sort));
+        let given: TypeList = given.collect::<Result<_>>()?;
+        let label = format!("_ {}", &self.syntax[function.name]);
+        let types = &mut self.context.encoder.types;
+        match meaning {
+            Function::Generic(generic) => {
+                let values = generic.infer(types, given, args, stated)?;
+                self.instance(function.name, &generic, values, args)
+            }
+            Function::Constructor(id) | Function::Selector(id, _) => {
+                check_count(&label, types.args(id.generic).len(), given.len())?;
+                let whole = types.substitute(id.generic, &given)?;
+                if let Function::Selector(..) = meaning {
+                    self.context.encoder.coerce_all(args, whole)?;
+                }
+                self.declared(function.name, meaning, args, Some(whole))
+            }
+            _ => Err(super::error::wrong_count(&label, 0, given.len())),
+        }
+    }
+
+    fn instance(
+        &mut self,
+        name: Name,
+        generic: &Generic,
+        values: TypeList,
+        args: &mut Values,
+    ) -> Result<Typed> {
+        let rank = generic.rank(&mut self.context.encoder.types, &values)?;
+        self.context.instances.uses.insert((name, values.clone()));
+        if self.is_checking {
+            self.pass(&rank.name, rank.args.iter().copied(), args)?;
+            return Ok(placeholder(rank.result));
+        }
+        let definition = generic.definition(&rank, &values);
+        match (&generic.body, definition) {
+            (Some(body), Some(definition)) if !body.is_recursive => {
+                self.expand(name, &definition, args)
+            }
+            (_, definition) => {
+                let Context {
+                    instances,
+                    functions,
+                    ..
+                } = self.context;
+                let function = instances.get((name, values), rank, definition, functions)?;
+                self.call(&function, args)
+            }
+        }
     }
 
     fn declared(
@@ -203,6 +294,10 @@ impl<'a> Translator<'a> {
         match meaning {
             Function::Declared(function) => self.call(&function, args),
             Function::Defined(definition) => self.expand(name, &definition, args),
+            Function::Generic(generic) => {
+                let values = generic.infer(&encoder.types, TypeList::new(), args, stated)?;
+                self.instance(name, &generic, values, args)
+            }
             Function::Ground(value) if self.is_checking => {
                 exactly(text, args).map(|[]| placeholder(value.ty))
             }
@@ -226,9 +321,10 @@ impl<'a> Translator<'a> {
     ) -> Result<Typed> {
         let syntax = self.syntax;
         let name = &syntax[function.name];
-        let indices: Vec<&str> = function.indices.iter().map(|&it| &syntax[it]).collect();
+        let indices: Vec<&str> = function.indices.iter().map(|it| &syntax[it.name]).collect();
         let tested = match (name, &indices[..]) {
             ("is", [constructor]) => Some(*constructor),
+            ("@", []) => return Err(function_values(name)),
             (_, []) => name.strip_prefix("is-"),
             _ => None,
         };
@@ -272,7 +368,7 @@ impl<'a> Translator<'a> {
         if self.is_checking {
             return Ok(placeholder(definition.result));
         }
-        let call = (name, args.clone());
+        let call = (name, definition.sorts.types.clone(), args.clone());
         let known = self.context.ground_expansions.get(&call);
         if let Some(&value) = known.or_else(|| self.expansions.get(&call)) {
             return Ok(value);
@@ -299,7 +395,9 @@ impl<'a> Translator<'a> {
         let parameters = names.zip(args.iter().copied()).collect();
         let locals = std::mem::replace(&mut self.locals, parameters);
         let inside = self.inside.replace(definition.age);
+        let sorts = std::mem::replace(&mut self.sorts, definition.sorts.clone());
         let value = self.term_of(definition.body, definition.result);
+        self.sorts = sorts;
         self.locals = locals;
         self.inside = inside;
         value
@@ -329,13 +427,12 @@ impl<'a> Translator<'a> {
     fn quantified(
         &mut self,
         quantifier: Symbol,
-        binders: &[Sorted],
+        binders: &[(Spanned<Name>, Type)],
         body: impl FnOnce(&mut Self, &[Typed]) -> Result<Term>,
     ) -> Result<Term> {
         let mut variables = Args::new();
         let mut values = Values::new();
-        for &(name, sort) in binders {
-            let ty = self.resolve(sort)?;
+        for &(name, ty) in binders {
             let variable = Term::variable(self.variables.len() as u32);
             self.variables.push(name.value);
             variables.push(variable);
@@ -415,6 +512,7 @@ impl<'a> Translator<'a> {
             Function::Ground(value)
         } else if self.locals.is_empty() {
             Function::Defined(Arc::new(Definition {
+                sorts: self.sorts.clone(),
                 parameters: Vec::new(),
                 result: value.ty,
                 body,
@@ -507,7 +605,7 @@ pub fn check_distinct(
         return Ok(());
     }
     let mut seen = HashSet::with_capacity(names.len());
-    match names.find(|name| !seen.insert(name.value)) {
+    match names.find(|name| !seen.insert(name.value) && &syntax[name.value] != WILDCARD) {
         Some(name) => {
             let cause = format!("`{}` is bound twice", &syntax[name.value]);
             Err(Error::ill_sorted(cause).at(name.span))

@@ -111,6 +111,15 @@ impl Types {
         Ok(Type(index as u32))
     }
 
+    /// A new sort, over these arguments.
+    pub fn declare(&mut self, name: &str, args: &[Type]) -> Result<Type> {
+        self.declared.push(DeclaredSort {
+            name: name.into(),
+            constructors: Arc::default(),
+        });
+        self.apply(Head::Declared(self.declared.len() - 1), args)
+    }
+
     fn parts(&self, ty: Type) -> &(Head, TypeList) {
         let entry = self.table.get_index(ty.0 as usize);
         entry.expect("a type is in its table").0

@@ -88,7 +88,8 @@ impl<'a> Builder<'a, '_> {
             | Rule::Conditional(_)
             | Rule::Fold { .. }
             | Rule::Skolemize { .. }
-            | Rule::Clausify { .. } => {
+            | Rule::Clausify { .. }
+            | Rule::Specialize(_) => {
                 return self.ledger.inherited(self.origins, step);
             }
             Rule::Evaluate => Source::Evaluation,
@@ -104,6 +105,7 @@ impl<'a> Builder<'a, '_> {
             Rule::Induction { variable, cases } => {
                 Source::Line(self.induction(formula, *variable, cases))
             }
+            Rule::WellFounded(scheme) => Source::Line(self.well_founded(formula, scheme)),
             Rule::Contradict(parents) => self.inference(step, &parents.map(Premise::from)),
             Rule::Infer { premises, .. } => self.inference(step, premises),
         }]

@@ -2,10 +2,12 @@
 
 use super::builder::Builder;
 use super::{Citation, Line, Source, Variables, sugar};
-use crate::output::origins::Origins;
+use crate::output::origins::{Origins, put};
 use crate::output::outline::value_of;
 use hashbrown::HashMap;
-use mep_kernel::logic::{Derivation, FreeVariables, Origin, Premise, Problem, Rule, StepId, Term};
+use mep_kernel::logic::{
+    Derivation, FreeVariables, Origin, Premise, Problem, Rule, StepId, Term, TermMap,
+};
 
 /// In a formula with no more symbols, a reader finds the rule that a step applies.
 const SURVEYABLE: u32 = 60;
@@ -90,14 +92,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn cite_root(&mut self, premise: &Premise) -> Vec<Citation<'a>> {
-        let mut values = self.values(premise);
-        if let Rule::Clausify { variables, .. } = &self.derivation.steps[premise.step.index()].rule
-        {
-            for (variable, _) in &mut values {
-                *variable = variables[variable.index()];
-            }
-            values.sort_unstable();
-        }
+        let values = self.root_values(premise);
         let variables = self.ledger.variables(self.origins.root(premise.step));
         let cite = |&source: &Source| match source {
             Source::Given(_) | Source::Definition(_) | Source::Line(_) => Citation {
@@ -111,6 +106,43 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .map(cite)
             .collect()
+    }
+
+    /// The values that the premise gives to the variables of its root.
+    fn root_values(&mut self, premise: &Premise) -> Vec<(Term, Term)> {
+        let mut values = self.values(premise);
+        let derivation = self.derivation;
+        let rule = |step: StepId| &derivation.steps[step.index()].rule;
+        match rule(premise.step) {
+            Rule::Specialize(case)
+                if matches!(rule(case.step), Rule::Clausify { .. } | Rule::Specialize(_)) =>
+            {
+                values.clear()
+            }
+            Rule::Clausify { variables, .. } => {
+                for (variable, _) in &mut values {
+                    *variable = variables[variable.index()];
+                }
+                values.sort_unstable();
+            }
+            Rule::Specialize(case) if !case.values.is_empty() => {
+                let terms = &mut self.argument.terms;
+                let own = TermMap::from_iter(values.drain(..));
+                for (variable, &value) in (0..).map(Term::variable).zip(&case.values) {
+                    let is_used = self
+                        .ledger
+                        .free
+                        .of(terms, value)
+                        .iter()
+                        .all(|inner| own.contains_key(inner));
+                    if is_used && terms.contains(self.derivation.formula(case.step), variable) {
+                        values.push((variable, put(terms, value, &own)));
+                    }
+                }
+            }
+            _ => (),
+        }
+        values
     }
 
     fn values(&mut self, premise: &Premise) -> Vec<(Term, Term)> {

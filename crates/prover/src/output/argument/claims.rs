@@ -5,13 +5,21 @@
 
 use super::builder::Builder;
 use super::sections::Part;
-use super::{Line, Move, Purpose, Source, sugar};
+use super::{Argument, Line, Move, Purpose, Source, sugar};
 use crate::output::origins::{Origins, put};
 use hashbrown::HashMap;
-use mep_kernel::check::induction_cases;
+use mep_kernel::check::{claims, induction_cases};
 use mep_kernel::logic::{
-    Args, Derivation, Premise, Problem, Role, Rule, StepId, Symbol, Term, TermMap, Terms,
+    Args, Derivation, Premise, Problem, Role, Rule, Scheme, StepId, Symbol, Term, TermMap, Terms,
 };
+use std::collections::BTreeSet;
+
+/// Of an induction.
+struct Case {
+    step: StepId,
+    patterns: Vec<(Term, Term)>,
+    has_hypothesis: bool,
+}
 
 pub(super) struct Claims {
     /// By the last step of a refutation, the root of the denial that only this step may use.
@@ -190,10 +198,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn purpose(&self, claim: Term, otherwise: Purpose) -> Purpose {
-        self.claims
-            .obligations
-            .get(&claim)
-            .map_or(otherwise, |&index| Purpose::Obligation(index))
+        let index = self.claims.obligations.get(&claim);
+        index.map_or(otherwise, |&index| Purpose::Obligation(index))
     }
 
     pub fn close_claim(
@@ -218,36 +224,71 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn induction(&mut self, claim: Term, variable: Term, parents: &[StepId]) -> usize {
-        let citations = parents
+        let Argument {
+            problem,
+            signature,
+            terms,
+            ..
+        } = &mut self.argument;
+        let cases = induction_cases(problem, signature, terms, claim, variable).unwrap_or_default();
+        let cases = std::iter::zip(cases, parents).map(|(case, &step)| Case {
+            step,
+            patterns: vec![(variable, case.pattern)],
+            has_hypothesis: case.has_hypothesis,
+        });
+        self.join_cases(claim, Move::Induction(vec![variable]), cases.collect())
+    }
+
+    pub fn well_founded(&mut self, conclusion: Term, scheme: &Scheme) -> usize {
+        let terms = &self.argument.terms;
+        let claims = claims(terms, conclusion);
+        let mut cases = Vec::new();
+        let mut split = BTreeSet::new();
+        for case in &scheme.cases {
+            let variables = terms.binder(claims[case.pattern.claim]).0.iter().copied();
+            let mut patterns = Vec::from_iter(variables.zip(case.pattern.values.iter().copied()));
+            patterns.retain(|(_, pattern)| !pattern.is_variable());
+            split.extend(patterns.iter().map(|&(variable, _)| variable));
+            cases.push(Case {
+                step: case.step,
+                patterns,
+                has_hypothesis: !case.hypotheses.is_empty(),
+            });
+        }
+        let kind = match scheme.measure {
+            _ if cases.iter().all(|case| !case.has_hypothesis) => Move::Cases,
+            Some(measure) => Move::Induction(vec![measure]),
+            None => Move::Induction(Vec::from_iter(split)),
+        };
+        self.join_cases(conclusion, kind, cases)
+    }
+
+    fn join_cases(&mut self, claim: Term, kind: Move, cases: Vec<Case>) -> usize {
+        let citations = cases
             .iter()
-            .flat_map(|&parent| self.bare_citations(parent))
+            .flat_map(|case| self.bare_citations(case.step))
             .collect();
         let induction = self.add(Line {
             claim: Some(claim),
-            kind: Move::Induction(variable),
+            kind,
             citations,
             ..Line::default()
         });
-        let argument = &mut self.argument;
-        let cases = induction_cases(
-            argument.problem,
-            &argument.signature,
-            &mut argument.terms,
-            claim,
-            variable,
-        );
-        for (case, line) in cases
-            .into_iter()
-            .flatten()
-            .zip(argument.lines[induction].cited_lines())
+        for Case {
+            step,
+            patterns,
+            has_hypothesis,
+        } in cases
         {
-            let is_its_own = |part: &&mut Part| part.last == line && part.purpose == Purpose::Lemma;
+            let sources = &self.ledger.sources[step.index()];
+            let is_its_own = |part: &&mut Part| {
+                *sources == [Source::Line(part.last)] && part.purpose == Purpose::Lemma
+            };
             if let Some(part) = self.parts.iter_mut().find(is_its_own) {
                 part.purpose = Purpose::Case {
                     induction,
-                    variable,
-                    pattern: case.pattern,
-                    has_hypothesis: case.has_hypothesis,
+                    patterns,
+                    has_hypothesis,
                 };
             }
         }

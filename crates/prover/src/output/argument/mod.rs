@@ -58,7 +58,7 @@ impl From<Source> for Citation<'_> {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub(super) enum Move {
     #[default]
     Inference,
@@ -75,8 +75,10 @@ pub(super) enum Move {
     DistinctObjects,
     Law(Law),
     Axiom(Axiom),
-    /// On this variable.
-    Induction(Term),
+    /// On these variables, or on this integer.
+    Induction(Vec<Term>),
+    /// An induction that needs no hypothesis.
+    Cases,
 }
 
 /// A term or literal of a chain, with what gives it from the one before. Or a comparison of a sum.
@@ -120,16 +122,15 @@ pub(super) struct NewName<'a> {
     pub source: Option<Source>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(super) enum Purpose {
     Laws,
     /// The problem's statement at this index.
     Obligation(usize),
-    /// In the induction at this line, the case where the variable has this pattern.
+    /// In the induction at this line, the case where the variables have these patterns.
     Case {
         induction: usize,
-        variable: Term,
-        pattern: Term,
+        patterns: Vec<(Term, Term)>,
         has_hypothesis: bool,
     },
     Induction,

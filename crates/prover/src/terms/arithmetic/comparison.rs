@@ -25,7 +25,42 @@ impl Comparison {
     }
 }
 
+/// A comparison of a sum with zero, in machine words. Each product of unknowns is one term.
+pub struct LinearForm {
+    pub summands: Vec<(Term, i32)>,
+    pub constant: i64,
+    pub is_equation: bool,
+    pub is_strict: bool,
+}
+
 impl Arithmetic<'_> {
+    /// None for a disequation, and where a coefficient is large or a fraction.
+    pub fn linear_form(&mut self, literal: Literal) -> Option<LinearForm> {
+        let Comparison {
+            polynomial,
+            relation,
+            sort,
+        } = self
+            .comparison(literal)
+            .filter(|it| it.relation != Relation::Unequal)?;
+        let whole = |number: &Number| {
+            i64::try_from(number.numerator())
+                .ok()
+                .filter(|&it| number.is_int() && it != i64::MIN)
+        };
+        let mut summands = Vec::new();
+        for monomial in &polynomial.monomials {
+            let coefficient = whole(&monomial.coefficient)?.try_into().ok()?;
+            summands.push((self.product(sort, &monomial.factors), coefficient));
+        }
+        Some(LinearForm {
+            summands,
+            constant: whole(&polynomial.constant)?,
+            is_equation: relation == Relation::Equal,
+            is_strict: relation == Relation::Above,
+        })
+    }
+
     /// None unless the literal compares numbers.
     pub(super) fn comparison(&mut self, literal: Literal) -> Option<Comparison> {
         let signature = &self.derivation.signature;

@@ -8,6 +8,7 @@ mod normal_form;
 mod polynomial;
 mod summands;
 
+pub use comparison::LinearForm;
 pub use lemmas::Axioms;
 pub use normal_form::{NormalForms, Value};
 pub use summands::{compared_sort, is_guard, is_ring_operator, summands};

@@ -89,7 +89,7 @@ impl NormalForms {
         }
     }
 
-    fn term(&mut self, arithmetic: &mut Arithmetic, term: Term) -> Term {
+    pub fn term(&mut self, arithmetic: &mut Arithmetic, term: Term) -> Term {
         if self.is_known(term) {
             return term;
         }

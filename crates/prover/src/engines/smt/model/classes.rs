@@ -192,7 +192,7 @@ impl<'a> ClassValues<'a> {
             } else {
                 return Some(());
             };
-            self.take(&value, 0)?;
+            self.take(&value, 0, false)?;
             self.values.insert(root, value);
             for user in users.remove(&root).unwrap_or_default() {
                 let count = missing.entry(user).or_default();
@@ -230,20 +230,22 @@ impl<'a> ClassValues<'a> {
         }
     }
 
-    fn take(&mut self, value: &Value, depth: usize) -> Option<()> {
+    /// The parts of a value that `is_known` are taken already. To look each up would take cubic time in all.
+    fn take(&mut self, value: &Value, depth: usize, is_known: bool) -> Option<()> {
         self.room = (self.room.checked_sub(1)).filter(|_| depth < Value::MAX_DEPTH)?;
         match value {
             Value::Constructed(_, args) => {
+                let is_known = is_known || self.taken.contains(value);
                 for arg in args {
-                    self.take(arg, depth + 1)?;
+                    self.take(arg, depth + 1, is_known)?;
                 }
-                if !self.taken.contains(value) {
+                if !is_known {
                     self.taken.insert(value.clone());
                 }
             }
             Value::Array(rows, rest) => {
                 for part in rows.keys().chain(rows.values()).chain([&**rest]) {
-                    self.take(part, depth + 1)?;
+                    self.take(part, depth + 1, is_known)?;
                 }
             }
             Value::Truth(_) | Value::Number(_) | Value::Element(_) => (),

@@ -126,7 +126,7 @@ fn interpret(
     let mut interpretation = Interpretation {
         witnesses: witnesses::witnesses(&ground.derivation, context, &values, &samples),
         sizes: values.sizes,
-        tables: BTreeMap::new(),
+        ..Interpretation::default()
     };
     for (symbol, rows) in rows {
         // An operator keeps all its rows, which show the reader where it matters.

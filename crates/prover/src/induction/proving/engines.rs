@@ -1,0 +1,130 @@
+//! The first-order engines, for the cases that rewriting leaves open.
+
+use super::Theory;
+use super::proof::by_contradiction;
+use crate::engines::Progress;
+use crate::induction::copy::copy_refutation;
+use crate::induction::goal::unnamed;
+use crate::portfolio::{EngineFactory, EngineKind, Prover, Strategy};
+use mep_kernel::logic::{Derivation, Problem, Role, StepId, Term, TermMap, Terms};
+use std::sync::Arc;
+
+/// It tries no terms blindly, so that it soon gives up on a case that needs a lemma.
+const MATCHING: &str = "smt:naming=2,inner=2,looping=0,joint=3,enumerate=100";
+const STRIDE: u64 = 100_000;
+const WORK_PER_STATEMENT: u64 = 2_000;
+
+#[derive(Clone, Copy)]
+pub struct Fallback {
+    /// For each strategy.
+    pub work: u64,
+    /// So many of the strategies are tried.
+    pub strategies: usize,
+    /// On the cases in which at most so many variables are split.
+    pub depth: u32,
+}
+
+/// Those that the user chose, or else some that complement each other.
+pub fn strategies(prover: &Prover) -> Vec<Strategy> {
+    if !prover.strategies.is_empty() {
+        return prover.strategies.clone();
+    }
+    let texts = [MATCHING, "superposition", "e-matching", "setheo", "delta"];
+    let strategies = texts
+        .into_iter()
+        .map(|text| text.parse().expect("it is a strategy"));
+    let is_chosen =
+        |engine: EngineKind| prover.engines.is_empty() || prover.engines.contains(&engine);
+    strategies
+        .filter(|it: &Strategy| is_chosen(it.engine))
+        .collect()
+}
+
+impl Theory {
+    /// A step for a closed formula.
+    pub(super) fn prove_by_engines(&mut self, formula: Term, fallback: Fallback) -> Option<StepId> {
+        if let Some(&known) = self.proved_cases.get(&formula) {
+            return Some(known);
+        }
+        let factory = EngineFactory::new(Arc::new(self.problem_against(formula)));
+        let mut strategies = (0..self.strategies.len()).take(fallback.strategies);
+        let refutation =
+            strategies.find_map(|place| self.run_engine(&factory, place, fallback.work))?;
+        let shared = self.workspace.problem.signature.count();
+        let step = by_contradiction(
+            &mut self.workspace.derivation,
+            formula,
+            |derivation, supposition| {
+                copy_refutation(
+                    derivation,
+                    &refutation,
+                    shared,
+                    &[&self.assumptions[..], &[supposition]].concat(),
+                )
+            },
+        );
+        Some(*self.proved_cases.entry(formula).or_insert(step))
+    }
+
+    /// The assumptions and the lemmas, and then the formula's negation.
+    fn problem_against(&mut self, formula: Term) -> Problem {
+        let workspace = &mut self.workspace;
+        let denial = workspace.derivation.terms.not(formula);
+        let mut terms = Terms::default();
+        let mut imported = TermMap::new();
+        let mut import = |term| terms.import(workspace.terms(), term, &mut imported);
+        let formulas = self
+            .assumptions
+            .iter()
+            .map(|&step| (Role::Axiom, workspace.derivation.formula(step)));
+        let formulas = formulas.chain([(Role::NegatedConjecture, denial)]);
+        let statements = formulas
+            .map(|(role, formula)| unnamed(role, import(formula)))
+            .collect();
+        let mut patterns = hashbrown::HashMap::new();
+        for (&quantified, lists) in &workspace.problem.patterns {
+            let lists = lists
+                .iter()
+                .map(|list| list.iter().map(|&it| import(it)).collect())
+                .collect();
+            patterns.insert(import(quantified), lists);
+        }
+        Problem {
+            format: workspace.problem.format,
+            signature: workspace.problem.signature.clone(),
+            terms,
+            statements,
+            datatypes: workspace.problem.datatypes.clone(),
+            patterns,
+            program: None,
+            is_question: false,
+        }
+    }
+
+    fn run_engine(
+        &mut self,
+        factory: &EngineFactory,
+        strategy: usize,
+        work: u64,
+    ) -> Option<Derivation> {
+        self.workspace.work += WORK_PER_STATEMENT * self.assumptions.len() as u64;
+        let end = match factory.engine(&self.strategies[strategy], work) {
+            Err(end) => *end,
+            Ok(mut engine) => {
+                let mut progress = engine.run(work.min(STRIDE));
+                while matches!(progress, Progress::Paused)
+                    && engine.work() < work
+                    && !self.cancellation.is_cancelled()
+                {
+                    progress = engine.run(STRIDE);
+                }
+                self.workspace.work += engine.work();
+                progress
+            }
+        };
+        match end {
+            Progress::Refuted(refutation) => Some(refutation),
+            _ => None,
+        }
+    }
+}
