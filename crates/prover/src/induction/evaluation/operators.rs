@@ -18,7 +18,7 @@ impl Evaluator {
             return self.truth(true);
         }
         let head = self.values.head(left);
-        let is_array = self.signature.operator_of(head).is_some();
+        let is_array = !head.is_numeral() && self.signature.operator_of(head).is_some();
         if is_array
             || self.values.size(left) > MAX_COMPARED && !(left.is_ground() && right.is_ground())
         {
