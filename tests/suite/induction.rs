@@ -132,6 +132,8 @@ fn false_claims_have_checked_counterexamples() {
         "(prove (par (a) (forall ((k (List a)) (l (List a))) (= (append k l) (append l k)))))",
         "(prove (forall ((l (List Int))) (=> (= (length l) 7) (< (head l) 100))))",
         "(prove (forall ((x Nat)) (= (s (before x)) x)))",
+        "(define-fun-rec rises ((n Int) (l (List Int))) Bool (match l ((nil (= n 15)) ((cons x r) (and (= x (mod n 3)) (rises (+ n 1) r))))))
+         (prove (forall ((l (List Int))) (not (rises 0 l))))",
         "(declare-fun f (Nat) Nat) (prove (forall ((x Nat)) (= (add x (f x)) (add (f z) x))))",
         "(declare-const n Nat) (assert (distinct n z)) (prove (= (times n n) n))",
     ] {

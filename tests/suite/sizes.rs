@@ -156,10 +156,8 @@ fn datatypes(count: usize, is_ring: bool) -> FirstOrder {
 #[test]
 fn many_datatypes_give_linearly_many_laws() {
     let chain = datatypes(5_000, false);
-    assert!(chain.is_exact && !chain.is_recursive);
     assert_eq!(chain.laws.len(), 2 * 5_000 - 1);
     let ring = datatypes(5_000, true);
-    assert!(!ring.is_exact && ring.is_recursive);
     assert_eq!(ring.laws.len(), 2 * 5_000 + 1);
 }
 

@@ -33,11 +33,11 @@ const FEW_STATEMENTS: usize = 100;
 const EAGER: [Pace; 2] = [
     Pace {
         delay: 0,
-        percent: 200,
+        percent: 300,
     },
     Pace {
         delay: 300_000,
-        percent: 700,
+        percent: 800,
     },
 ];
 /// Elsewhere they wait until the other engines have had their best chances.

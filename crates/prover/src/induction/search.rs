@@ -26,6 +26,8 @@ pub struct InductionSearch {
     agenda: Agenda,
     goal: Goal,
     hints: HintWriter,
+    /// Whether a failed test ends the search. Other axioms and quantifiers are only sampled.
+    trusts_tests: bool,
     attempts: u64,
 }
 
@@ -47,7 +49,9 @@ impl InductionSearch {
             &mut workspace.derivation.terms,
             &axioms,
         );
+        let reached = workspace.program.reached(workspace.terms(), [goal.claim]);
         Some(Self {
+            trusts_tests: axioms.is_empty() && !reached.iter().any(|it| it.is_quantifier()),
             discovery: Discovery::new(&workspace, tester, goal.claim),
             theory: Theory::new(workspace, assumptions, strategies, cancellation),
             agenda: Agenda::new(goal.claim),
@@ -66,8 +70,7 @@ impl InductionSearch {
         }
         let query = Query::new(&workspace.derivation.signature, workspace.terms(), body);
         let rigour = conjecture.rigour.max(2 + 2 * conjecture.effort);
-        // A quantifier is only sampled, so the goal is not given up for a test.
-        let is_false = id != ROOT
+        let is_false = (id != ROOT || self.trusts_tests)
             && std::mem::replace(&mut conjecture.rigour, rigour) < rigour
             && self
                 .discovery
@@ -184,7 +187,7 @@ impl InductionSearch {
             &failure.stuck.clause,
             conjecture.effort,
         ) {
-            None if id != ROOT => conjecture.state = State::Dropped,
+            None if id != ROOT || self.trusts_tests => conjecture.state = State::Dropped,
             guesses => self.add_guesses(id, guesses.unwrap_or_default(), penalty / 2),
         }
     }

@@ -30,6 +30,8 @@ struct CallFinder<'a> {
     has_call: HashMap<Term, bool>,
     caller: Term,
     path: Vec<Condition>,
+    /// For each start of the path, the terms that were searched under it. More conditions could only help them.
+    searched: Vec<HashSet<(Term, bool)>>,
     calls: Vec<Call>,
     visits: usize,
 }
@@ -52,6 +54,7 @@ impl CallFinder<'_> {
     fn search_equation(&mut self, equation: &Equation) -> Verdict {
         self.caller = equation.call;
         self.path.clear();
+        self.searched.clear();
         for &condition in &equation.conditions {
             self.search(condition.0, false)?;
             self.path.push(condition);
@@ -63,6 +66,11 @@ impl CallFinder<'_> {
         if !self.has_call(term) {
             return Ok(());
         }
+        self.searched.resize_with(self.path.len() + 1, HashSet::new);
+        if self.searched.iter().any(|it| it.contains(&(term, is_last))) {
+            return Ok(());
+        }
+        self.searched[self.path.len()].insert((term, is_last));
         self.visits += 1 + self.path.len() / 16;
         require(self.visits <= MAX_VISITS, "a definition is too large")?;
         let Definitions { problem, terms, .. } = self.definitions;
@@ -88,14 +96,19 @@ impl CallFinder<'_> {
                 Symbol::AND | Symbol::IMPLIES => self.path.push((arg, true)),
                 Symbol::OR => self.path.push((arg, false)),
                 _ if is_conditional => {
-                    self.path.truncate(outer);
+                    self.shorten(outer);
                     self.path.push((args[0], place == 0));
                 }
                 _ => (),
             }
         }
-        self.path.truncate(outer);
+        self.shorten(outer);
         Ok(())
+    }
+
+    fn shorten(&mut self, length: usize) {
+        self.path.truncate(length);
+        self.searched.truncate(length + 1);
     }
 }
 
@@ -128,6 +141,7 @@ impl Definitions<'_> {
             has_call: HashMap::new(),
             caller: Term::NONE,
             path: Vec::new(),
+            searched: Vec::new(),
             calls: Vec::new(),
             visits: 0,
         };
@@ -193,7 +207,10 @@ impl Definitions<'_> {
                 continue;
             }
             if let [only] = left[..] {
-                shapes.extend(self.rebuilt(subject, only).map(|shape| (subject, shape)));
+                // Facts that contradict each other may give a second shape.
+                if let Some(shape) = self.rebuilt(subject, only) {
+                    shapes.entry(subject).or_insert(shape);
+                }
             }
         }
         shapes

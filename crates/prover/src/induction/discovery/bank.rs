@@ -6,7 +6,7 @@ use crate::induction::workspace::Workspace;
 use indexmap::IndexMap;
 use mep_kernel::logic::{Args, Number, Operator, Sort, Symbol, Term};
 
-pub const TESTS: usize = 20;
+pub const TESTS: usize = 16;
 const FUEL: u64 = 4_000;
 const MAX_MEMBERS: usize = 8;
 const MAX_ARITY: usize = 4;

@@ -9,7 +9,8 @@ use crate::prepare::renumber;
 use indexmap::{IndexMap, IndexSet};
 use mep_kernel::logic::{Args, Literal, Sort, Symbol, Term, TermMap};
 
-const MAX_VARIABLES: usize = 4;
+/// At the least effort. After that, one more.
+const MAX_VARIABLES: usize = 3;
 const MAX_CUTS: usize = 40;
 const MAX_PATTERNS: usize = 60;
 const MAX_EFFORT: u32 = 3;
@@ -191,15 +192,17 @@ impl Guesser<'_> {
             values[variable.index()] = Term::variable(number);
         }
         self.workspace.work += 100;
-        (1..=MAX_VARIABLES).contains(&count).then(|| Pattern {
-            sort: derivation.signature[derivation.terms.head(term)].result,
-            term: instance(&mut derivation.terms, term, &values),
-            sorts: variables.iter().map(|&it| sorts.of(it)).collect(),
-            condition: condition.map(|it| Literal {
-                atom: instance(&mut derivation.terms, it.atom, &values),
-                ..it
-            }),
-        })
+        (1..=MAX_VARIABLES + usize::from(self.effort > 0))
+            .contains(&count)
+            .then(|| Pattern {
+                sort: derivation.signature[derivation.terms.head(term)].result,
+                term: instance(&mut derivation.terms, term, &values),
+                sorts: variables.iter().map(|&it| sorts.of(it)).collect(),
+                condition: condition.map(|it| Literal {
+                    atom: instance(&mut derivation.terms, it.atom, &values),
+                    ..it
+                }),
+            })
     }
 
     /// Equations that rewrite the pattern.

@@ -40,6 +40,8 @@ pub fn unknown() -> Term {
 pub enum World {
     Least,
     Random,
+    /// Random, but a predicate that has equations is false where none applies, as their author mostly means.
+    Intended,
     Unknown,
 }
 
@@ -220,6 +222,9 @@ impl Evaluator {
                 return self.any(frame, [(parts[0], false), (parts[1], true)].into_iter());
             }
             Symbol::AND => {
+                if let Some(choice) = as_choice(frame.source, parts) {
+                    return self.choose(frame, &choice);
+                }
                 let fails = self.any(frame, parts.iter().map(|&it| (it, false)))?;
                 return Ok(self.signed(fails, false));
             }
@@ -230,14 +235,7 @@ impl Evaluator {
         }
         let meaning = &frame.meanings[head.index()];
         if let Meaning::Operator(Operator::IfThenElse) = meaning {
-            let condition = self.value(frame, parts[0])?;
-            return match condition.is_variable() {
-                true => Ok(condition),
-                false => self.value(
-                    frame,
-                    parts[1 + usize::from(condition == self.truth(false))],
-                ),
-            };
+            return self.choose(frame, parts);
         }
         let mut args = Args::new();
         for &part in parts {
@@ -247,6 +245,18 @@ impl Evaluator {
             Meaning::Constructor => Ok(self.values.apply(head, &args)),
             Meaning::Operator(operator) => Ok(self.operate(*operator, head, &args)),
             Meaning::Equations(equations) => self.call(frame, head, equations, &args),
+        }
+    }
+
+    /// The parts are a condition and its two branches.
+    fn choose(&mut self, frame: Frame, parts: &[Term]) -> Evaluated {
+        let condition = self.value(frame, parts[0])?;
+        match condition.is_variable() {
+            true => Ok(condition),
+            false => self.value(
+                frame,
+                parts[1 + usize::from(condition == self.truth(false))],
+            ),
         }
     }
 
@@ -338,6 +348,8 @@ impl Evaluator {
         if let Some(known) = *grown(&mut self.results, call.index()) {
             return Ok(known);
         }
+        // Beside a condition that waits for a hole, the same call may come up again.
+        self.results[call.index()] = args.iter().copied().find(|arg| arg.is_variable());
         let frame = Frame {
             first_variable: self.variables.len(),
             first_shared: self.shared.len(),
@@ -409,15 +421,38 @@ impl Evaluator {
             return hole;
         }
         let sort = self.signature[self.values.head(call)].result;
+        let meaning = &self.meanings[self.values.head(call).index()];
+        let is_defined = matches!(meaning, Meaning::Equations(equations) if !equations.is_empty());
         let value = match (self.choices.get(&call), self.world) {
             (Some(&chosen), _) => chosen,
             (_, World::Unknown) => return unknown(),
             (_, World::Least) => self.least(sort),
-            (_, World::Random) => self.random(sort, 3),
+            (_, World::Intended) if sort == Sort::BOOLEAN && is_defined => self.least(sort),
+            (_, World::Random | World::Intended) => self.random(sort, 3),
         };
         self.choices.insert(call, value);
         self.opened.insert((call, value));
         value
+    }
+}
+
+/// The condition and the branches of `(c ⇒ a) ∧ (c ∨ b)`, as which the readers write a choice between formulas.
+fn as_choice(terms: &Terms, conjuncts: &[Term]) -> Option<[Term; 3]> {
+    let &[first, second] = conjuncts else {
+        return None;
+    };
+    match (
+        terms.head(first),
+        terms.args(first),
+        terms.head(second),
+        terms.args(second),
+    ) {
+        (Symbol::IMPLIES, &[condition, then], Symbol::OR, &[same, otherwise])
+            if same == condition =>
+        {
+            Some([condition, then, otherwise])
+        }
+        _ => None,
     }
 }
 

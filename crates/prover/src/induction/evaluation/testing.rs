@@ -48,7 +48,7 @@ impl Tester {
         let mut evaluator = Evaluator::new(problem, program);
         let closure = |&axiom: &Term| FreeVariables::default().closure(terms, axiom);
         let axioms: Vec<Term> = axioms.iter().map(closure).collect();
-        for world in [World::Random, World::Least, World::Unknown] {
+        for world in [World::Intended, World::Least, World::Unknown] {
             evaluator.enter(world);
             if pass_tests(&mut evaluator, terms, &axioms) {
                 break;
@@ -74,7 +74,7 @@ impl Tester {
         let evaluator = &mut self.evaluator;
         let mut input = |&sort: &Sort| {
             let pool = self.pools.entry(sort).or_insert_with(|| {
-                let sizes = (0..POOL as u32).map(|place| 3 + place / 12);
+                let sizes = (0..POOL as u32).map(|place| 3 + place / 16);
                 sizes.map(|size| evaluator.random(sort, size)).collect()
             });
             pool[evaluator

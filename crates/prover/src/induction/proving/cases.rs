@@ -13,7 +13,7 @@ use mep_kernel::logic::{Instance, StepId, Term, TermMap};
 /// What a further split takes from a case's allowance: one that a call is half way through, and any other.
 const SPLIT_COSTS: [u32; 2] = [1, 3];
 const ALLOWANCE: u32 = 4;
-const FIRST_WORK: u64 = 150_000;
+const FIRST_WORK: u64 = 250_000;
 
 /// A case that stayed open.
 pub struct Failure {

@@ -105,13 +105,8 @@ impl Obstacles {
                 continue;
             };
             for (place, &subject) in wanted.iter().enumerate() {
-                let urgency = if agreeing > 1 {
-                    HALF_MATCHED
-                } else if place == 0 {
-                    3
-                } else {
-                    2
-                };
+                let urgency =
+                    if place == 0 { 3 } else { 1 } + HALF_MATCHED * u32::from(agreeing > 1);
                 let known = wanted_by_all.entry(subject).or_default();
                 *known = urgency.max(*known);
             }

@@ -3,6 +3,7 @@
 use super::cases::{Attempt, Failure};
 use super::engines::Fallback;
 use super::hypotheses::Order;
+use super::obstacles::{HALF_MATCHED, SELECTED};
 use super::{Claim, Theory};
 use crate::induction::rewriting::{Kind, instance, matched};
 use indexmap::IndexSet;
@@ -74,7 +75,9 @@ impl Theory {
                 .first()
                 .and_then(|it| it.stuck.subjects.get(&constant));
             if self.workspace.problem.constructors(sort).is_some() {
-                ranked.push((variable, urgency.copied().unwrap_or(0)));
+                // Before any split, a constructor beside it is only the claim's own.
+                let plain = |&urgency: &u32| urgency % HALF_MATCHED + urgency / SELECTED;
+                ranked.push((variable, urgency.map_or(0, plain)));
             }
         }
         let is_recursive = |variable: usize| {

@@ -11,6 +11,7 @@ use mep_kernel::logic::{Args, Instance, Literal, Premise, Term};
 
 const MAX_LEMMA_INSTANCES: usize = 10;
 const UNFOLDING_ROUNDS: u32 = 3;
+const MAX_EARLY_HYPOTHESES: usize = 8;
 const MAX_MATCHES: usize = 200;
 
 /// A branch that stayed open.
@@ -32,6 +33,7 @@ struct Branch {
     hypothesis_rounds: u32,
     lemma_rounds: u32,
     unfolding_rounds: u32,
+    early_hypotheses: usize,
     unbounded_splits: u32,
     split_terms: Vec<Term>,
     /// As it was before lemmas' instances came in.
@@ -90,6 +92,9 @@ impl<'a> Refuter<'a> {
             {
                 return Err(branch.stuck.unwrap_or_default().into());
             }
+            if self.assume_early(&mut branch) {
+                continue;
+            }
             let obstacles = Obstacles::of(&mut self.rewriter);
             if let Some(literal) = self.choose_split(&mut branch, &obstacles) {
                 let facts = self.rewriter.facts.clone();
@@ -117,6 +122,17 @@ impl<'a> Refuter<'a> {
                 return Err(branch.stuck.unwrap_or_default().into());
             }
         }
+    }
+
+    /// A lemma's condition may need a hypothesis before a split has unfolded the lemma's function away.
+    fn assume_early(&mut self, branch: &mut Branch) -> bool {
+        let (known, rounds) = (branch.hypotheses.len(), branch.hypothesis_rounds);
+        if self.effort % 2 == 1 && branch.early_hypotheses < MAX_EARLY_HYPOTHESES {
+            self.add_hypotheses(branch, 0);
+        }
+        branch.hypothesis_rounds = rounds;
+        branch.early_hypotheses += branch.hypotheses.len() - known;
+        branch.hypotheses.len() > known
     }
 
     fn choose_split(&self, branch: &mut Branch, obstacles: &Obstacles) -> Option<Literal> {
@@ -151,7 +167,7 @@ impl<'a> Refuter<'a> {
             return true;
         }
         let is_hypotheses_turn = branch.hypothesis_rounds <= branch.lemma_rounds + 1;
-        if is_hypotheses_turn && self.add_hypotheses(branch) {
+        if is_hypotheses_turn && self.add_hypotheses(branch, self.effort) {
             return true;
         }
         if branch.unfolding_rounds < UNFOLDING_ROUNDS && self.add_lemmas(branch, true) {
@@ -173,7 +189,7 @@ impl<'a> Refuter<'a> {
         self.effort > 0 && self.split_term(branch, &obstacles, true)
     }
 
-    fn add_hypotheses(&mut self, branch: &mut Branch) -> bool {
+    fn add_hypotheses(&mut self, branch: &mut Branch, effort: u32) -> bool {
         let Some(hypotheses) = &self.hypotheses else {
             return false;
         };
@@ -182,7 +198,7 @@ impl<'a> Refuter<'a> {
             rewriter.workspace,
             &rewriter.calls,
             &branch.hypotheses,
-            self.effort,
+            effort,
         );
         for hypothesis in &new {
             let place = self.assumed.insert_full(hypothesis.clone()).0;
