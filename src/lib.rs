@@ -33,7 +33,7 @@ pub mod logic {
 pub mod kernel {
     pub use mep_kernel::check::{
         CheckedInterpretation, CheckedModel, Evidence, ModelRejection, Proof, Rejection, Valuation,
-        check, check_interpretation, check_model,
+        check, check_interpretation, check_model, defined_symbols,
     };
 }
 

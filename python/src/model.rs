@@ -5,7 +5,7 @@ use crate::graph::{Exporter, Graph, Importer};
 use crate::supervisor::interruptible;
 use mep::Outcome;
 use mep::input::InputErrorKind;
-use mep::kernel::Valuation;
+use mep::kernel::{Valuation, defined_symbols};
 use mep::logic::{Interpretation, NumberKind, Problem, Signature, Sort, SortKind, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -37,10 +37,11 @@ pub fn rows<'py>(
     let signature = &problem.signature;
     let converter = Converter::new(py, signature)?;
     let mut exporter = Exporter::new(problem);
+    let defined = defined_symbols(problem, &interpretation);
     let mut tables = Vec::new();
     for (&symbol, table) in &interpretation.tables {
         let info = &signature[symbol];
-        if info.origin.is_theory() {
+        if info.origin.is_theory() || defined.contains(&symbol) {
             continue;
         }
         let rows = PyDict::new(py);

@@ -60,8 +60,10 @@ impl Prover {
                 work_limit: Some(WORK),
                 ..Prover::default()
             };
-            if let Some(Evidence::Proof(other)) =
-                prover.race(&part, started, &mut |_| ()).0.evidence
+            if let Some(Evidence::Proof(other)) = prover
+                .race(&part, Vec::new(), started, &mut |_| ())
+                .0
+                .evidence
                 && other.uses_conjecture() == proof.uses_conjecture()
                 && other.derivation().steps.len() <= 2 * proof.derivation().steps.len()
                 && let Ok(other) = kernel::check(problem, renumbered(other.derivation(), &used))

@@ -33,7 +33,7 @@ pub use arithmetic::{Relation, Summand, summands};
 pub use axioms::theory_axioms;
 pub use datatypes::{Case, induction_cases};
 pub use definitions::{Definitions, Equation};
-pub use interpretation::{CheckedInterpretation, Valuation, check_interpretation};
+pub use interpretation::{CheckedInterpretation, Valuation, check_interpretation, defined_symbols};
 pub use model::{CheckedModel, Evaluation, ModelRejection, check_model};
 pub use polynomial::MAX_PRODUCT;
 pub use problem::check_problem;

@@ -5,6 +5,7 @@ use super::evaluation::{Domain, ELEMENTS, Evaluator, Narrowing, Query, Step, Wor
 use super::hints::SharedHints;
 use super::program::{MAX_FORMULA, Program, without_universals};
 use crate::engines::{Counters, Engine, Progress};
+use crate::prepare::recursive_datatypes;
 use crate::terms::values::Samples;
 use indexmap::IndexSet;
 use mep_base::deep;
@@ -88,11 +89,15 @@ impl CounterexampleSearch {
                     .push(FreeVariables::default().closure(&mut program.terms, statement.formula));
             }
         }
-        let is_for_smt = program.definitions.is_empty() && problem.datatypes.is_empty();
+        // The SMT engine and the finder of finite models need no help with these.
+        let is_finite =
+            !problem.signature.has_theories() && recursive_datatypes(&problem).is_empty();
+        let is_for_others =
+            is_finite || program.definitions.is_empty() && problem.datatypes.is_empty();
         let formula = program.terms.junction(Symbol::OR, &claims);
         let mut query = Query::new(&problem.signature, &program.terms, formula);
         query.sorts.resize(inputs.len(), Sort::INDIVIDUAL);
-        (!is_for_smt).then(|| Self {
+        (!is_for_others).then(|| Self {
             evaluator: Evaluator::new(&problem, &program),
             by_size: Some((Narrowing::new(&query, 0, false), 0)),
             denials: denials.statements,

@@ -1,9 +1,8 @@
 //! Interpretations and values in SMT-LIB.
 
 use crate::input::smtlib::quoted;
-use hashbrown::HashSet;
 use mep_base::deep;
-use mep_kernel::check::{Definitions, Valuation};
+use mep_kernel::check::{Valuation, defined_symbols};
 use mep_kernel::logic::{
     Format, Interpretation, Number, NumberKind, Operator, Problem, Sort, SortKind, Symbol, Table,
     Term, Value,
@@ -50,19 +49,6 @@ pub fn write_definitions(
         printer.write_definition(out, &name, symbol, table)?;
     }
     Ok(())
-}
-
-/// The symbols whose tables count only where their definitions leave them open.
-pub(super) fn defined_symbols(
-    problem: &Problem,
-    interpretation: &Interpretation,
-) -> HashSet<Symbol> {
-    let mut definitions = Definitions::new(problem);
-    let statements = interpretation.definitions.iter();
-    let equations = statements.flat_map(|&it| definitions.read(it).unwrap_or_default());
-    equations
-        .map(|equation| problem.terms.head(equation.call))
-        .collect()
 }
 
 /// The value of each closed term or formula, or else why one cannot be computed.

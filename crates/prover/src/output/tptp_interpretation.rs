@@ -4,6 +4,7 @@ use super::formula::{Printer, Style, write_declarations};
 use super::names::Names;
 use hashbrown::{HashMap, HashSet};
 use mep_base::deep;
+use mep_kernel::check::defined_symbols;
 use mep_kernel::logic::{
     Args, FreeVariables, Interpretation, Operator, Origin, Problem, Signature, Sort, Symbol,
     SymbolInfo, Table, Term, TermMap, Terms, Value,
@@ -26,7 +27,7 @@ pub(super) fn write(
     for (&sort, &size) in &interpretation.sizes {
         writer.add_domain(sort, size, &mut taken);
     }
-    let defined = super::interpretation::defined_symbols(problem, interpretation);
+    let defined = defined_symbols(problem, interpretation);
     for (&symbol, table) in &interpretation.tables {
         let is_whole =
             problem.signature.operator_of(symbol).is_none() && !defined.contains(&symbol);

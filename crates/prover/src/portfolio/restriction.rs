@@ -130,7 +130,8 @@ impl Restriction<'_> {
             work_limit: Some(WORK),
             ..Prover::default()
         };
-        let (outcome, _) = prover.race(&Arc::new(self.restricted), started, &mut |_| ());
+        let (outcome, _) =
+            prover.race(&Arc::new(self.restricted), Vec::new(), started, &mut |_| ());
         let Some(Evidence::Proof(proof)) = outcome.evidence else {
             return None;
         };

@@ -6,8 +6,9 @@ mod valuation;
 
 pub use valuation::Valuation;
 
-use super::{ModelRejection, Verdict, require};
-use crate::logic::{Interpretation, Operator, Problem, Role, SortKind, Value};
+use super::{Definitions, ModelRejection, Verdict, require};
+use crate::logic::{Interpretation, Operator, Problem, Role, SortKind, Symbol, Value};
+use std::collections::BTreeSet;
 
 /// An interpretation that the kernel accepted. Only [`check_interpretation`] makes one.
 #[derive(Clone, Debug)]
@@ -39,6 +40,14 @@ pub fn check_interpretation(
     }
     drop(valuation);
     Ok(CheckedInterpretation(interpretation))
+}
+
+/// The symbols whose tables count only where the interpretation's definitions leave a call open.
+pub fn defined_symbols(problem: &Problem, interpretation: &Interpretation) -> BTreeSet<Symbol> {
+    let mut definitions = Definitions::new(problem);
+    let statements = interpretation.definitions.iter();
+    let equations = statements.flat_map(|&it| definitions.read(it).unwrap_or_default());
+    equations.map(|it| problem.terms.head(it.call)).collect()
 }
 
 fn check_nothing_is_opaque(problem: &Problem) -> Verdict {
