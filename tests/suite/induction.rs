@@ -254,11 +254,13 @@ fn random_equations_between_polynomials_are_decided() {
 
 #[test]
 fn why3_s_form_of_par_is_read_and_its_assertions_are_instantiated() {
-    let text = "(declare-sort Set 1) (declare-fun empty (par (a) () (Set a))) (declare-fun has (par (a) ((Set a) a) Bool))
+    let text = "(declare-sort Set 1) (declare-fun has (par (a) ((Set a) a) Bool))
         (define-fun lacks (par (a) ((set (Set a)) (x a)) Bool (not (has set x))))
-        (assert (par (a) (forall ((x a)) (lacks (as empty (Set a)) x))))";
+        (assert (par (a) (forall ((set (Set a)) (x a)) (lacks set x))))";
     assert_eq!(
-        status(&format!("{text} (assert (has (as empty (Set Int)) 1))")),
+        status(&format!(
+            "{text} (declare-const set (Set Int)) (assert (has set 1))"
+        )),
         "Unsatisfiable"
     );
     assert_eq!(

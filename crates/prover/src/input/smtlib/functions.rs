@@ -71,9 +71,12 @@ impl Context {
             .collect())
     }
 
-    fn check_body(&mut self, syntax: &Syntax, generic: &Generic) -> Result<Definition> {
+    fn check_body(&mut self, syntax: &Syntax, name: Name, generic: &Generic) -> Result<Definition> {
         let definition = self.own_instance(generic)?.1.expect("it has a body");
-        self.check(syntax, &definition)?;
+        let uses = self.check(syntax, &definition)?;
+        if !generic.sorts.is_empty() {
+            self.instances.bodies.insert(name, uses);
+        }
         Ok(definition)
     }
 
@@ -111,7 +114,7 @@ impl Context {
         body: TermId,
     ) -> Result<()> {
         let generic = self.generic_with_body(syntax, head, body, 0)?;
-        let definition = self.check_body(syntax, &generic)?;
+        let definition = self.check_body(syntax, head.name.value, &generic)?;
         let meaning = match head.sorts[..] {
             [] => Function::Defined(definition.into()),
             _ => Function::Generic(generic.into()),
@@ -133,8 +136,12 @@ impl Context {
             self.add_to_scope(syntax, head.name, generic.clone())?;
             generics.push(generic);
         }
-        for generic in generics.iter().filter(|generic| !generic.sorts.is_empty()) {
-            self.check_body(syntax, generic)?;
+        for (head, generic) in heads
+            .iter()
+            .zip(generics)
+            .filter(|it| !it.0.sorts.is_empty())
+        {
+            self.check_body(syntax, head.name.value, &generic)?;
         }
         Ok(())
     }

@@ -99,6 +99,8 @@ pub type Use = (Name, TypeList);
 pub struct Instances {
     /// Each function with `par` that has been met, with its sorts.
     pub uses: IndexSet<Use>,
+    /// By function with `par`: what its body uses, over its sort parameters.
+    pub bodies: HashMap<Name, Vec<Use>>,
     known: HashMap<Use, Arc<Declared>>,
     /// Those whose defining axiom is still to be stated.
     pub undefined: Vec<(Arc<Declared>, Arc<Definition>)>,

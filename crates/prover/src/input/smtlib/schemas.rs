@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 /// An instance may use functions at new sorts, which call for further instances.
 const ROUNDS: usize = 3;
+const MAX_USES: usize = 100;
 const MAX_PER_ROUND: usize = 1_000;
 
 pub struct Schema {
@@ -58,6 +59,7 @@ impl Context {
             age: self.scope.age(),
         };
         let uses = self.check(syntax, &definition)?;
+        let uses = self.with_indirect(uses)?;
         self.assertion_count += 1;
         let name = match label(syntax, body) {
             Some(label) => syntax[label].into(),
@@ -75,6 +77,23 @@ impl Context {
             uses,
         }));
         Ok(())
+    }
+
+    /// Adds what the bodies of these functions use, in turn.
+    fn with_indirect(&mut self, uses: Vec<Use>) -> Result<Vec<Use>> {
+        let mut all = IndexSet::<Use>::from_iter(uses);
+        for done in 0..MAX_USES {
+            let Some((name, sorts)) = all.get_index(done).cloned() else {
+                break;
+            };
+            for (inner, own) in self.instances.bodies.get(&name).into_iter().flatten() {
+                let types = own
+                    .iter()
+                    .map(|&ty| self.encoder.types.substitute(ty, &sorts));
+                all.insert((*inner, types.collect::<Result<_>>()?));
+            }
+        }
+        Ok(all.into_iter().collect())
     }
 
     pub(super) fn instantiate_schemas(&mut self, syntax: &Syntax) -> Result<()> {
