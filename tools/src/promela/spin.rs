@@ -50,6 +50,11 @@ pub fn verdicts(model: &RandomModel) -> Result<Option<Vec<bool>>> {
     };
     let options = format!("-E {cycles} {}", if model.is_fair { "-f" } else { "" });
     // SPIN cannot ignore the assertions of the processes, and heed those of a claim.
-    let claim = search(&model.without_assertions, flags, &[&options])?;
+    let mut text = model.without_assertions.clone();
+    // Its verifier counts a claim as a process, though its simulator does not.
+    if model.claim != "acceptance" {
+        text = text.replace("_nr_pr", "(_nr_pr - 1)");
+    }
+    let claim = search(&text, flags, &[&options])?;
     Ok(claim.map(|claim| [safety, claim].concat()))
 }

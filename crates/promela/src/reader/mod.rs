@@ -11,6 +11,7 @@ mod lexer;
 mod locations;
 mod loops;
 mod names;
+mod paths;
 mod preprocessor;
 mod statements;
 mod syntax;

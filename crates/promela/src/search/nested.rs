@@ -142,9 +142,7 @@ impl Thread<'_, '_> {
             match self.next_successor() {
                 None => _ = self.stack.pop(),
                 Some(next) if self.cyan.contains(next as usize) => return self.report_cycle(next),
-                Some(next) if self.pink.contains(next as usize) || self.colours.has(next, RED) => {
-                    ()
-                }
+                Some(next) if self.pink.contains(next as usize) || self.colours.has(next, RED) => {}
                 Some(next) => {
                     entered.push(next);
                     insert(&mut self.pink, next);

@@ -14,7 +14,7 @@ const FIRST_SLOTS: usize = 1 << 12;
 /// A smaller table grows fourfold, and is at most half full.
 const LARGE: usize = 1 << 22;
 /// A table of this size may be four fifths full.
-const HUGE: usize = 1 << 26;
+const HUGE: usize = 1 << 23;
 const SEGMENT_WORDS: usize = 1 << 22;
 /// How far the loads run ahead of the probes.
 const AHEAD: usize = 12;

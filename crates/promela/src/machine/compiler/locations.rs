@@ -1,16 +1,12 @@
-//! Code for the locations and edges of one instance, or of the claim.
+//! Code for the locations of one instance, or of the claim.
 
 use super::Compiler;
 use crate::machine::Reduction;
-use crate::machine::code::{NO_ENTRY, Note, Op, Question, Role, Spot, Target};
-use crate::machine::layout::{Slot, Storage};
+use crate::machine::code::{NO_ENTRY, Op, Question, Role, Spot, Target};
+use crate::machine::layout::Slot;
 use crate::machine::reduction::Ampleness;
 use crate::program::{Action, Edge, Expression, Features, Proctype};
 use hashbrown::HashMap;
-
-/// A process runs on through an ample location with at most so many edges. At a wider one the state is stored first,
-/// since its successors would otherwise be computed again for each way there.
-const MOST_MERGED_EDGES: usize = 3;
 
 /// A piece of code, which is written once something jumps to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,8 +28,8 @@ pub enum Piece {
 pub struct Automaton<'c, 'a> {
     pub compiler: &'c mut Compiler<'a>,
     pub body: &'c Proctype,
-    frame: Option<usize>,
-    slot: &'c Slot,
+    pub frame: Option<usize>,
+    pub slot: &'c Slot,
     /// Empty with no reduction.
     ampleness: &'c [Ampleness],
     /// Whether the counter must be right within an atomic sequence too.
@@ -81,7 +77,7 @@ impl<'c, 'a> Automaton<'c, 'a> {
         }
     }
 
-    fn count(&self, at: usize) -> u16 {
+    pub fn count(&self, at: usize) -> u16 {
         (self.compiler.frame.map_or(1, |frame| frame.first_count) + at) as u16
     }
 
@@ -106,7 +102,7 @@ impl<'c, 'a> Automaton<'c, 'a> {
             .or_insert_with(|| self.compiler.out.label())
     }
 
-    fn jump(&mut self, piece: Piece) {
+    pub fn jump(&mut self, piece: Piece) {
         let target = self.label(piece);
         self.emit(Op::Jump(target));
     }
@@ -319,90 +315,5 @@ impl<'c, 'a> Automaton<'c, 'a> {
             counter: self.slot.counter,
             value: self.count(at),
         });
-    }
-
-    /// Tells the notes and the turn that an edge is taken.
-    pub fn announce(&mut self, at: usize, index: usize, role: Role) {
-        let location = &self.body.locations[at];
-        let frame = self.compiler.frame;
-        if self.compiler.options.is_fair && frame.is_some() && !location.is_in_d_step {
-            self.emit(Op::Moved {
-                pid: self.pid() as u16,
-            });
-        }
-        if self.compiler.options.takes_notes {
-            let note = Note {
-                role: match frame {
-                    _ if location.is_in_d_step => Role::WithinDStep,
-                    Some(_) => role,
-                    None => Role::Claim,
-                },
-                pid: self.pid(),
-                edge: index,
-                proctype: frame.map_or(usize::MAX, |frame| frame.instance.proctype),
-                statement: location.edges[index].statement,
-            };
-            let code = &mut self.compiler.out.code;
-            code.ops.push(Op::Note(code.notes.len() as u32));
-            code.notes.push(note);
-        }
-    }
-
-    pub fn clear_dead(&mut self, at: usize, edge: &Edge) {
-        let Some(frame) = self.compiler.frame else {
-            return;
-        };
-        let liveness = self.compiler.subject.liveness;
-        for variable in liveness.dying(frame.instance.proctype, at, edge, self.body.action(edge)) {
-            if let Storage::Memory(area) = *self.compiler.storage(variable) {
-                self.compiler.clear(area);
-            }
-        }
-    }
-
-    /// What follows the effect of an edge.
-    pub fn leave(&mut self, at: usize, edge: &Edge) {
-        self.clear_dead(at, edge);
-        let target = &self.body.locations[edge.target];
-        if target.is_in_d_step {
-            if edge.closes_loop {
-                let code = &mut self.compiler.out.code;
-                code.ops.push(Op::Round(code.d_step_loops.len() as u32));
-                code.d_step_loops
-                    .push(self.body.statements[edge.statement].place.clone());
-            }
-            return self.jump(Piece::Onward {
-                at: edge.target,
-                holds: true,
-            });
-        }
-        if self.frame.is_none() && self.body.is_final(edge.target) {
-            return self.emit(Op::Fault);
-        }
-        let layout = self.compiler.layout;
-        if self.frame.is_some() && self.compiler.uses(Features::TIMEOUT) {
-            self.compiler.set_byte(layout.timeout, 0);
-        }
-        if self.frame.is_some() && self.compiler.uses(Features::LAST) {
-            self.compiler.set_byte(layout.last, self.pid());
-        }
-        let merges = self.ampleness(edge.target) == Ampleness::Ample
-            && target.edges.len() <= MOST_MERGED_EDGES;
-        if matches!(self.body.action(edge), Action::Exit) {
-            self.emit(Op::Finish {
-                counter: self.slot.counter,
-                value: 0,
-            });
-        } else if edge.holds || merges {
-            self.jump(Piece::Onward {
-                at: edge.target,
-                holds: edge.holds,
-            });
-        } else {
-            self.emit(Op::Finish {
-                counter: self.slot.counter,
-                value: self.count(edge.target),
-            });
-        }
     }
 }

@@ -2,7 +2,9 @@
 
 mod assembler;
 mod channels;
+mod conditions;
 mod creation;
+mod edges;
 mod expressions;
 mod locations;
 mod rendezvous;

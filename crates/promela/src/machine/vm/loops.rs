@@ -8,11 +8,14 @@ use mep_base::race::Cancellation;
 /// After so many loops and branches from one state, they are remembered.
 const FREE_TICKS: u32 = 1000;
 
+/// An instruction and a state.
+type Point = (usize, Box<[u8]>);
+
 pub struct Loops<'a> {
     pub ticks: u32,
     rounds: u32,
-    /// For an instruction and a state: the choice under which they were met, and its depth.
-    seen: HashMap<(usize, Box<[u8]>), (usize, Choice)>,
+    /// The choice under which each was met, and its depth.
+    seen: HashMap<Point, (usize, Choice)>,
     cancellation: &'a Cancellation,
 }
 
