@@ -69,9 +69,10 @@ impl Tree {
                 }
                 Shape::Pair(left, right) => {
                     let pairs = nodes[*left].1.iter().zip(&nodes[*right].1);
-                    records.extend(pairs.flat_map(|(&left, &right)| {
-                        (u64::from(right) << 32 | u64::from(left)).to_le_bytes()
-                    }));
+                    records.resize(pairs.len() * WORD, 0);
+                    for (room, (&left, &right)) in records.as_chunks_mut().0.iter_mut().zip(pairs) {
+                        *room = (u64::from(right) << 32 | u64::from(left)).to_le_bytes();
+                    }
                     &records[..]
                 }
             };
@@ -130,8 +131,9 @@ impl Tree {
             nodes: Vec::new(),
             width: self.width,
         };
-        let depth = (self.width / 3).ilog2().clamp(1, 8) / 2;
-        tree.add_node(0..self.width, depth.max(1), &self.variety())?;
+        // Each node costs a probe, so there are two leaves up to 95 bytes, four up to 383, and so on.
+        let depth = (self.width / 6).ilog2().clamp(2, 8) / 2;
+        tree.add_node(0..self.width, depth, &self.variety())?;
         tree.nodes[0].table = old.successor(1)?;
 
         let mut workspace = Workspace::default();
