@@ -72,6 +72,8 @@ impl<'a> Reader<'a> {
             match (index, member.length) {
                 (Some(index), Some(_)) => indices.push(self.expression(index)?),
                 (None, None) => (),
+                // To SPIN, any variable is an array of one.
+                (Some(index), None) if matches!(*index.form, Form::Number(0)) => (),
                 (Some(_), None) => return self.text.refuse(name.span, "this is no array"),
                 (None, length) if at + 1 == path.parts.len() => {
                     return Ok(Selection {
