@@ -16,7 +16,7 @@ use mep_kernel::logic::{Derivation, Inference, Problem, Rule, StepId, TermMap};
 use regions::{Planner, Policy};
 
 /// A longer derivation is shown as it is.
-const MAX_STEPS: usize = 50_000;
+const MAX_STEPS: usize = 20_000;
 /// Of a longer one, only the large steps are taken apart.
 const MAX_REGROUPED: usize = 3_000;
 
