@@ -250,8 +250,8 @@ fn an_arithmetic_step_shows_its_sum() {
     assert_has(
         &printed(&formulas, Form::Text),
         &[
-            "by arithmetic, since otherwise",
-            "(2 * i + 1 <= j) rounded, in integers",
+            "Contradiction by assertion_1, assertion_2, assertion_3, arithmetic",
+            "(2 * i + 1 <= j) assertion_1, rounded, in integers",
             "(j <= 2 * k)",
             "2 * (k <= i)",
             "would give 0 <= -1",

@@ -81,7 +81,7 @@ impl Bench {
     fn attempt(&self, entry: &Entry) -> Result<Record> {
         let mut command = Command::new(crate::own_path()?);
         command
-            .args(["prove", "--proof=none"])
+            .args(["prove", "--proof=none", "--answers=0"])
             .args(self.settings.arguments())
             .arg("--")
             .arg(&entry.path)

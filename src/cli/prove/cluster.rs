@@ -17,7 +17,7 @@ pub(super) fn race(command: &Prove, run: &Run, problem: &Problem) -> Result<Outc
         .settings
         .arguments()
         .into_iter()
-        .chain(["--proof=json".into()])
+        .chain(["--proof=json".into(), "--answers=0".into()])
         .map(Into::into);
     let mut array = Array::submit(
         &command.slurm,

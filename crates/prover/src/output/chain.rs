@@ -34,7 +34,7 @@ pub(super) fn oriented(terms: &mut Terms, literal: Literal) -> Literal {
     Literal::new(terms.oriented(literal.atom), literal.positive)
 }
 
-/// There is one only if each premise has just one literal that the conclusion lacks.
+/// There is one only if each premise has just one literal that the conclusion lacks. Its equations hold outright.
 pub(super) fn find(
     terms: &mut Terms,
     conclusion: &[Literal],
@@ -44,7 +44,10 @@ pub(super) fn find(
         return None;
     }
     let units = units(terms, conclusion, premises)?;
-    let equations = units.iter().enumerate().filter(|(_, unit)| unit.positive);
+    let equations = units
+        .iter()
+        .enumerate()
+        .filter(|&(place, unit)| unit.positive && premises[place].len() == 1);
     let equations = Vec::from_iter(
         equations.filter_map(|(place, unit)| Some((terms.sides(unit.atom)?, place))),
     );

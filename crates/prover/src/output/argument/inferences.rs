@@ -90,7 +90,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 citations: used[place].citations.clone(),
             };
             line.chain.extend(chain.links.iter().map(link));
-        } else if needed.is_none() {
+        } else {
             self.take_in_sum(&mut line, &literals, &mut used);
         }
         line.citations = tidied(used.into_iter().flat_map(|used| used.citations).collect());
@@ -143,7 +143,9 @@ impl<'a, 'b> Builder<'a, 'b> {
         used: &mut Vec<Used<'a>>,
     ) -> Option<()> {
         let is_sum = |used: &Used| {
-            self.coefficients(used.step).len() > 1 && self.derivation.formula(used.step).is_ground()
+            !used.citations.is_empty()
+                && self.coefficients(used.step).len() > 1
+                && self.derivation.formula(used.step).is_ground()
         };
         let place = used.iter().position(is_sum)?;
         let terms = &mut self.argument.terms;

@@ -6,6 +6,8 @@ use std::io::{Result, Write};
 /// Reasons line up in a column after the texts that are no longer than this.
 const ALIGNED: usize = 60;
 const REASON: usize = 90;
+/// Such as a line's number, which may stick out.
+const SHORT_CITATION: usize = 6;
 const INDENT: &str = "    ";
 
 fn width<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
@@ -49,8 +51,9 @@ fn wrapped(reason: &[Span], margin: usize) -> String {
         .split_inclusive(|span| matches!(span, Span::Comma))
         .map(without_details)
     {
+        let is_short = citation.len() <= SHORT_CITATION;
         match lines.last_mut() {
-            Some(line) if line.is_empty() || line.len() + citation.len() <= REASON => {
+            Some(line) if is_short || line.is_empty() || line.len() + citation.len() <= REASON => {
                 *line += &citation
             }
             _ => lines.push(citation),

@@ -46,9 +46,10 @@ impl Outline {
 
     /// One for each policy that makes a difference.
     pub fn candidates(problem: &Problem, derivation: &Derivation) -> Vec<Self> {
+        let is_program = problem.program.is_some();
         let policies = match derivation.steps.len() {
             count if count > MAX_STEPS => return Vec::new(),
-            count if count > MAX_REGROUPED || problem.program.is_some() => &Policy::ALL[..1],
+            count if count > MAX_REGROUPED || is_program => &Policy::ALL[..1],
             _ => &Policy::ALL,
         };
         let mut source = derivation.clone();
@@ -62,7 +63,7 @@ impl Outline {
         choices.dedup();
         let outline = |dissolved: &Vec<bool>| {
             let mut source = source.clone();
-            let plans = Planner::new(&mut source, &denials).plans(dissolved);
+            let plans = Planner::new(&mut source, &denials, is_program).plans(dissolved);
             writer::write(source, plans)
         };
         choices.iter().map(outline).collect()

@@ -94,14 +94,17 @@ pub(super) struct Planner<'a> {
     free: FreeVariables,
     /// By sort, a constant for the variables whose values do not matter.
     any: HashMap<Sort, Term>,
+    /// The kernel lets a program's proof have no such constant. It has one sort, so there a variable may stay.
+    is_program: bool,
     work: usize,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(derivation: &'a mut Derivation, denials: &'a [bool]) -> Self {
+    pub fn new(derivation: &'a mut Derivation, denials: &'a [bool], is_program: bool) -> Self {
         Self {
             derivation,
             denials,
+            is_program,
             free: FreeVariables::default(),
             any: HashMap::new(),
             work: 0,
@@ -210,7 +213,7 @@ impl<'a> Planner<'a> {
             for &variable in self.free.of(&self.derivation.terms, formula).iter() {
                 let mut value = value_of(premise, variable);
                 for &inner in self.free.of(&self.derivation.terms, value).iter() {
-                    if !own.contains(&inner) {
+                    if !self.is_program && !own.contains(&inner) {
                         value = self.without(value, inner, premise);
                     }
                 }
