@@ -68,7 +68,7 @@ fn each_step_of_random_proofs_follows_from_what_it_cites() {
     let mut lines = 0;
     for family in Family::ALL {
         let rng = &mut fastrand::Rng::with_seed(family as u64);
-        for strategy in STRATEGIES.iter().cycle().take(80) {
+        for strategy in STRATEGIES.iter().cycle().take(400) {
             let problem = read(&RandomProblem::new(family, rng).to_string());
             let Some(Evidence::Proof(proof)) =
                 prove_within(&problem, &[strategy], 300_000).evidence
@@ -82,7 +82,7 @@ fn each_step_of_random_proofs_follows_from_what_it_cites() {
             }
         }
     }
-    assert!(lines > 300, "{lines}");
+    assert!(lines > 1_000, "{lines}");
 }
 
 #[test]
