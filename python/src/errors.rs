@@ -3,11 +3,13 @@
 use mep::input::InputError;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use std::borrow::Borrow;
 
 pyo3::import_exception!(mep._errors, UndecidedError);
 
 /// The exception of `mep._errors` for this kind of error.
-pub fn refusal(py: Python, error: InputError) -> PyErr {
+pub fn refusal(py: Python, error: impl Borrow<InputError>) -> PyErr {
+    let error: &InputError = error.borrow();
     let place = error.position.as_ref();
     let place = place.map(|place| (&*place.file, place.line, place.column));
     let kind = format!("{:?}", error.kind);

@@ -17,6 +17,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 const LANGUAGES: [(&str, Language); 5] = [
@@ -73,6 +74,9 @@ struct Report {
     stopped: Option<String>,
     #[serde(skip)]
     error: Option<CheckError>,
+    /// Of the first property that cannot be read.
+    #[serde(skip)]
+    refusal: Option<Arc<InputError>>,
 }
 
 type Checked = Result<(Report, Threads), InputError>;
@@ -159,6 +163,9 @@ fn run(
             .unwrap_or_else(|error| (Report::ended(error.into()), Threads::default()))
     })?;
     let mut report = found.unwrap_or_else(|reason| Report::ended(CheckError::Stopped(reason)));
+    if let Some(error) = report.refusal {
+        return Err(refusal(py, error));
+    }
     match report.error.take() {
         Some(CheckError::Input(error)) => return Err(refusal(py, error)),
         Some(CheckError::Stopped(reason)) => report.stopped = Some(format!("{reason:?}")),
@@ -197,7 +204,12 @@ impl CheckTask {
                 ..Finding::default()
             });
         }
-        let (end, threads) = system.check_promptly(&self.request, |event| report.record(event));
+        let (end, threads) = system.check_promptly(&self.request, |event| {
+            report.record(event);
+            if report.refusal.is_some() {
+                self.request.limits.interrupt.cancel();
+            }
+        });
         report.end(end);
         Ok((report, threads))
     }
@@ -225,11 +237,7 @@ impl Report {
                 let selector = self.findings[index].selector.clone();
                 self.certificates.add(selector, &evidence);
             }
-            Event::Refused(index, error) => {
-                let remark = format!("it is refused: {}", error.cause);
-                self.findings[index].remarks.push(remark);
-                self.warnings.push(error.to_string());
-            }
+            Event::Refused(_, error) => _ = self.refusal.get_or_insert(error),
             Event::Warning(warning) => {
                 let properties = self.findings.iter().flat_map(|it| &it.property);
                 if warning.kind.voids(properties) {

@@ -97,6 +97,7 @@ def test_refusals(tmp_path):
     with pytest.raises(mep.InputError) as raised:
         mep.check(text="MODULE main\nINVARSPEC unknown")
     assert (raised.value.file, raised.value.line, raised.value.column) == ("<text>", 2, 11)
+    assert mep.check(text="MODULE main\nINVARSPEC unknown\nINVARSPEC TRUE", properties=2)
     with pytest.raises(FileNotFoundError):
         mep.check(tmp_path / "missing.smv")
     for wrong in ({"engines": "steam"}, {"properties": "steam"}, {"language": "steam"}, {"options": "--steam"}):
