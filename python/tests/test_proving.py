@@ -137,6 +137,18 @@ def test_induction_with_lemmas():
     assert result.lemmas == {"right": Status.THEOREM}
 
 
+def test_a_function_that_equations_define_is_evaluated_by_them():
+    nat = mep.Datatype("nat", zero=[], succ=["nat"])
+    zero, succ = nat.constructors
+    double = mep.Function("double", nat, nat)
+    n, c = mep.Var("n", nat), mep.Const("c", nat)
+    model = mep.prove(double(c) == c, [double(zero) == zero, double(succ(n)) == succ(succ(double(n)))]).model
+    assert model[c] != model[zero]
+    assert model[double(succ(zero))] == model[succ(succ(zero))]
+    with pytest.raises(KeyError, match="evaluate"):
+        model[double]
+
+
 def test_a_false_lemma_is_not_assumed():
     p = mep.Bool("p")
     result = mep.prove(p, lemmas=[p])
