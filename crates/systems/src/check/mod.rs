@@ -3,7 +3,9 @@
 mod agenda;
 mod bdds;
 mod ledger;
+mod outbox;
 mod session;
+mod subject;
 pub mod warnings;
 
 use crate::circuit::blasting::Blaster;
@@ -14,12 +16,14 @@ use crate::symbolic::engine::{self, Assignment};
 use crate::symbolic::guest::SharedJobs;
 use crate::{CheckError, Event, Model};
 use bdds::Certifier;
-use ledger::{Ledger, Subject};
+use ledger::Ledger;
 use mep_base::diagnostics::InputError;
 use mep_base::race::Threads;
 use mep_verdicts::Request;
+use outbox::Outbox;
 use session::Session;
 use std::sync::Arc;
+use subject::Subject;
 
 pub fn check(
     model: Model,
@@ -52,8 +56,9 @@ pub fn check(
         vocabulary: &vocabulary,
         design: &design,
         translation: &translation,
+        request,
     };
-    let mut ledger = Ledger::new(subject, request, watch, topics, selected.len());
+    let mut ledger = Ledger::new(subject, Outbox::new(watch, selected.len()), topics);
     for (place, &index) in selected.iter().enumerate() {
         if let Some(error) = refusal(&mut blaster, &design, index, &poll)? {
             ledger.refuse(place, error);

@@ -18,10 +18,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-/// BDDs decide most small models at once, and their traces do not depend on timing.
-const HEAD_START: Duration = Duration::from_millis(100);
-/// CTL is their own ground.
-const LONG_HEAD_START: Duration = Duration::from_secs(1);
+// The BDDs' head start, and then their work in percent of the other engines'.
+/// They decide most small models at once, and their traces do not depend on timing.
+const ONE_OF_MANY: (Duration, u64) = (Duration::from_millis(100), 50);
+const ON_CTL: (Duration, u64) = (Duration::from_millis(500), 100);
+/// The check cannot end before they do, if no other engine takes one of the properties.
+const SOLE_ENGINE: (Duration, u64) = (Duration::from_secs(2), 150);
+
 /// No head start takes more than one in so many parts of the time limit, or so many times its length.
 const HEAD_START_PARTS: u32 = 5;
 /// The time for doubts, once all properties have a verdict.
@@ -73,7 +76,7 @@ impl<'a> Session<'a> {
         let started = Instant::now();
         let end = self.work(Phase::Properties, self.request);
         if self.is_done(Phase::Properties) && !self.is_done(Phase::Doubts) {
-            self.ledger.tell_verdicts(false);
+            self.ledger.outbox.tell_verdicts(false);
             let spent = started.elapsed();
             let grace = if self.ledger.may_be_vacuous() {
                 2 * GRACE + spent
@@ -92,7 +95,9 @@ impl<'a> Session<'a> {
         }
         self.read_news();
         self.tell_progress(Counters::new());
-        self.ledger.tell_doubts();
+        for warning in self.ledger.doubts() {
+            self.ledger.outbox.tell(Event::Warning(warning));
+        }
         let (mut bugs, stops): (Vec<_>, Vec<_>) = self
             .failures
             .into_iter()
@@ -107,9 +112,10 @@ impl<'a> Session<'a> {
         };
         for bug in bugs {
             self.ledger
+                .outbox
                 .tell(Event::Warning(warnings::doubt(bug.to_string())));
         }
-        self.ledger.tell_verdicts(true);
+        self.ledger.outbox.tell_verdicts(true);
         end
     }
 
@@ -121,19 +127,25 @@ impl<'a> Session<'a> {
     }
 
     fn work(&mut self, phase: Phase, request: &Request) -> Result<(), Stop> {
-        let has_ctl = self
-            .ledger
-            .urgent()
-            .any(|task| self.ledger.is_for_bdds(task));
-        self.run_bdds(
-            phase,
-            request,
-            if has_ctl { LONG_HEAD_START } else { HEAD_START },
-        )?;
+        let ctl = Vec::from_iter(
+            self.ledger
+                .urgent()
+                .filter(|&task| self.ledger.is_for_bdds(task)),
+        );
+        let has_no_goal =
+            |&task: &usize| self.ledger.topics[task].goals(self.translation).is_empty();
+        let (head_start, share) = if ctl.iter().any(has_no_goal) {
+            SOLE_ENGINE
+        } else if ctl.is_empty() {
+            ONE_OF_MANY
+        } else {
+            ON_CTL
+        };
+        self.run_bdds(phase, request, head_start)?;
         if self.is_done(phase) {
             return Ok(());
         }
-        self.race(phase, request, if has_ctl { 150 } else { 50 })
+        self.race(phase, request, share)
     }
 
     /// For this much processor time. The wall clock also counts, since that of a long operation shows only at its end.
@@ -150,7 +162,7 @@ impl<'a> Session<'a> {
             && self.jobs.gauges.clock.time() < until
             && started.elapsed() < longest
         {
-            self.ledger.tell_verdicts(false);
+            self.ledger.outbox.tell_verdicts(false);
             if last_look.elapsed() >= POLL {
                 last_look = Instant::now();
                 request.limits.check(request.started)?;
@@ -187,7 +199,7 @@ impl<'a> Session<'a> {
         let mut open = Vec::from_iter(0..goals.len());
         let mut end = Ok(());
         while end.is_ok() && !self.is_done(phase) {
-            self.ledger.tell_verdicts(false);
+            self.ledger.outbox.tell_verdicts(false);
             match race.next(|counters| self.tell_progress(counters())) {
                 Ok(race::Finding::Decided(goal, certificate)) => {
                     self.decided(tasks[goal], certificate)
@@ -255,6 +267,6 @@ impl<'a> Session<'a> {
         let mut counters = self.jobs.gauges.counters();
         add_counters(&mut counters, self.counters.iter().copied().chain(of_race));
         counters.extend(self.ledger.counters());
-        self.ledger.tell(Event::Progress(counters));
+        self.ledger.outbox.tell(Event::Progress(counters));
     }
 }

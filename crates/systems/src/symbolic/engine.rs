@@ -48,7 +48,7 @@ pub fn start(assignment: Assignment, jobs: &SharedJobs) {
         closes_loops,
     });
     let tasks = Vec::from_iter(0..engine.plans.len());
-    engine.add_job(tasks, false, move |engine, _| {
+    engine.add_job(tasks, None, move |engine, _| {
         let machines = engine.plans.iter().map(|plan| &plan.machine);
         let order = order::initial(&blaster.vocabulary, machines);
         _ = engine
@@ -67,7 +67,7 @@ struct Engine {
     closes_loops: bool,
 }
 
-/// The tasks that a job has neither answered nor passed on.
+/// The tasks that a job has neither answered nor passed on, in ascending order.
 type Owed = Mutex<Vec<usize>>;
 
 fn is_within(part: &[Variable], whole: &[Variable]) -> bool {
@@ -84,23 +84,47 @@ impl Engine {
         (self.report)(finding);
     }
 
+    /// A spare job is needed only for what the job that it stands in for still owes.
     fn add_job(
         self: &Arc<Self>,
         tasks: Vec<usize>,
-        is_spare: bool,
+        stands_in_for: Option<Arc<Owed>>,
         work: impl FnOnce(&Arc<Self>, &Owed) + Send + 'static,
-    ) {
+    ) -> Arc<Owed> {
         let owed = Arc::new(Mutex::new(tasks));
-        let need = {
-            let (needs, owed) = (self.needs.clone(), owed.clone());
-            move || needs.greatest(&lock(&owed))
+        let is_spare = stands_in_for.is_some();
+        let needs = self.needs.clone();
+        let own = owed.clone();
+        let need = move || {
+            let mut tasks = lock(&own).clone();
+            if let Some(other) = &stands_in_for {
+                tasks.retain(|task| lock(other).binary_search(task).is_ok());
+            }
+            needs.greatest(&tasks)
         };
         let engine = self.clone();
+        let own = owed.clone();
         _ = self.jobs.send(Job {
             need: Box::new(need),
             is_spare,
-            work: Box::new(move || work(&engine, &owed)),
+            work: Box::new(move || work(&engine, &own)),
         });
+        owed
+    }
+
+    fn add_exploration(
+        self: &Arc<Self>,
+        variables: &[Variable],
+        tasks: Vec<usize>,
+        stands_in_for: Option<Arc<Owed>>,
+    ) -> Arc<Owed> {
+        let machine = Machine {
+            variables: variables.to_vec(),
+            ..self.plans[tasks[0]].machine.clone()
+        };
+        self.add_job(tasks, stands_in_for, move |engine, owed| {
+            engine.explore(&machine, owed)
+        })
     }
 
     /// Cones that are nearly the same are explored as one. If that takes long, each is tried by itself too.
@@ -113,11 +137,11 @@ impl Engine {
             .flat_map(|plan| &plan.machine.variables);
         let common = Vec::from_iter(BTreeSet::from_iter(all.copied()));
         let mut groups: Vec<(&[Variable], Vec<usize>)> = Vec::new();
-        let mut spares: IndexMap<&[Variable], Vec<usize>> = IndexMap::new();
+        let mut spares: IndexMap<(usize, &[Variable]), Vec<usize>> = IndexMap::new();
         for (task, plan) in self.plans.iter().enumerate() {
             let own = &plan.machine.variables[..];
             if let Task::Emptiness = plan.task {
-                self.add_job(vec![task], false, move |engine, _| engine.find_lasso(task));
+                self.add_job(vec![task], None, move |engine, _| engine.find_lasso(task));
                 continue;
             }
             let known = groups.iter().position(|group| is_within(own, group.0));
@@ -128,20 +152,14 @@ impl Engine {
             });
             groups[group].1.push(task);
             if own.len() < groups[group].0.len() {
-                spares.entry(own).or_default().push(task);
+                spares.entry((group, own)).or_default().push(task);
             }
         }
-        spares.sort_by_key(|variables, _| variables.len());
-        let groups = groups.into_iter().map(|group| (group, false));
-        for ((variables, tasks), is_spare) in groups.chain(spares.into_iter().map(|it| (it, true)))
-        {
-            let machine = Machine {
-                variables: variables.to_vec(),
-                ..self.plans[tasks[0]].machine.clone()
-            };
-            self.add_job(tasks, is_spare, move |engine, owed| {
-                engine.explore(&machine, owed)
-            });
+        let start = |(variables, tasks)| self.add_exploration(variables, tasks, None);
+        let owed = Vec::from_iter(groups.into_iter().map(start));
+        spares.sort_by_key(|(_, variables), _| variables.len());
+        for ((group, variables), tasks) in spares {
+            self.add_exploration(variables, tasks, Some(owed[group].clone()));
         }
     }
 
@@ -207,7 +225,7 @@ impl Engine {
             let open = std::mem::take(&mut *lock(owed)).into_iter();
             for task in open.filter(|&task| self.needs.get(task) != Need::Never) {
                 let explored = explored.clone();
-                self.add_job(vec![task], false, move |engine, _| {
+                self.add_job(vec![task], None, move |engine, _| {
                     engine.send(engine.answer(task, &explored))
                 });
             }
@@ -258,7 +276,7 @@ impl Engine {
             return self.send(Finding::SomeRun(task));
         };
         let cone = cone.clone();
-        self.add_job(vec![task], false, move |engine, _| {
+        self.add_job(vec![task], None, move |engine, _| {
             engine.send(Finding::Run(task, cone.run_meeting(&states, bad)));
         });
     }

@@ -74,6 +74,8 @@ struct Readers {
     dependent: HashSet<Expression>,
     /// By index: the constants that some assignment compares it with, and with no other.
     addresses: HashMap<Expression, HashSet<Value>>,
+    /// By index: how many assignments compare it with several.
+    other_uses: HashMap<Expression, usize>,
 }
 
 impl Readers {
@@ -87,21 +89,21 @@ impl Readers {
                 tests.entry(index).or_default().push(constant);
             }
         }
-        for (index, constants) in tests
-            .into_iter()
-            .filter(|(_, constants)| constants.len() == 1)
-        {
-            self.addresses.entry(index).or_default().extend(constants);
+        for (index, constants) in tests {
+            match constants[..] {
+                [address] => _ = self.addresses.entry(index).or_default().insert(address),
+                _ => *self.other_uses.entry(index).or_default() += 1,
+            }
         }
         self.assignments += 1;
     }
 
-    /// What picks the one of many variables that changes.
+    /// What picks the one of many variables that changes, and does little else.
     fn write_indices(&self) -> impl Iterator<Item = Expression> {
-        let addresses = self.addresses.iter();
-        addresses
-            .filter(|(_, own)| own.len() >= FEWEST_READERS)
-            .map(|(&index, _)| index)
+        self.addresses.iter().filter_map(|(&index, addresses)| {
+            let other_uses = self.other_uses.get(&index).copied().unwrap_or(0);
+            (addresses.len() >= FEWEST_READERS * other_uses.max(1)).then_some(index)
+        })
     }
 
     /// The narrow variables that read no other, and that most others read.
