@@ -66,7 +66,7 @@ fn the_examples_are_proved_and_their_saved_answers_are_accepted() {
 
 #[test]
 fn files_of_version_4_are_still_accepted() {
-    for name in ["accumulator.smt2", "triangle.smt2", "palindrome.p"] {
+    for name in ["insertion_sort.smt2", "triangle.smt2", "palindrome.p"] {
         let files = [
             format!("problems/induction/{name}"),
             format!("tests/stored/{name}.v4.json"),

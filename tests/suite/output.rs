@@ -44,7 +44,7 @@ fn tstp_is_valid_and_each_step_follows_from_its_parents_alone() {
             Vec::from_iter(lines.iter().copied().filter(|line| line.contains(", type"))).join("\n");
         for (line, parents) in lines
             .iter()
-            .filter(|line| !line.contains("inference(induction"))
+            .filter(|line| !line.contains("inference(well_founded_induction"))
             .filter_map(|line| {
                 Some((
                     line,

@@ -14,6 +14,9 @@ use mep_kernel::logic::{Literal, Problem, StepId, Symbol, Term};
 use std::sync::Arc;
 
 const MAX_EFFORT: u32 = 9;
+/// For a goal about functions, and for one with inner quantifiers, where tests and rewriting do little.
+const ENGINE_PERCENTS: [u64; 2] = [10, 70];
+const FIRST_ENGINE_TURN: u64 = 200_000;
 const MAX_GUESS: u32 = 70;
 /// So many of the cases that stayed open give guesses, at the least effort.
 const FAILURES: usize = 5;
@@ -28,6 +31,10 @@ pub struct InductionSearch {
     hints: HintWriter,
     /// Whether a failed test ends the search. Other axioms and quantifiers are only sampled.
     trusts_tests: bool,
+    /// The goal is tried with the first-order engines whenever that has had less than this percentage of the work.
+    engine_percent: u64,
+    engine_work: u64,
+    engine_strength: u32,
     attempts: u64,
 }
 
@@ -50,10 +57,14 @@ impl InductionSearch {
             &axioms,
         );
         let reached = workspace.program.reached(workspace.terms(), [goal.claim]);
+        let has_quantifiers = reached.iter().any(|it| it.is_quantifier());
         Some(Self {
-            trusts_tests: axioms.is_empty() && !reached.iter().any(|it| it.is_quantifier()),
+            trusts_tests: axioms.is_empty() && !has_quantifiers,
+            engine_percent: ENGINE_PERCENTS[usize::from(has_quantifiers)],
+            engine_work: 0,
+            engine_strength: 0,
             discovery: Discovery::new(&workspace, tester, goal.claim),
-            theory: Theory::new(workspace, assumptions, strategies, cancellation),
+            theory: Theory::new(problem, workspace, assumptions, strategies, cancellation),
             agenda: Agenda::new(goal.claim),
             goal,
             hints: HintWriter::new(hints),
@@ -90,7 +101,7 @@ impl InductionSearch {
         let effort = self.agenda.conjectures[id].effort;
         self.attempts += 1;
         self.agenda.conjectures[id].known_lemmas = self.agenda.lemmas;
-        let result = self.theory.prove(&claim, effort, id == ROOT || effort > 1);
+        let result = self.theory.prove(&claim, effort, effort.saturating_sub(1));
         let attempts = match result {
             Ok(step) => return self.accept(&[(id, step)]),
             Err(attempts) => attempts,
@@ -122,6 +133,22 @@ impl InductionSearch {
         let guesses = self.restatements(&claim, effort);
         self.add_guesses(id, guesses, 0);
         None
+    }
+
+    /// Tries the goal with the first-order engines, if it is their turn.
+    fn attempt_with_engines(&mut self) -> Option<StepId> {
+        let root = &self.agenda.conjectures[ROOT];
+        let claim = root.claim.clone().filter(|_| root.state == State::Open)?;
+        let before = self.work();
+        let next = self.engine_work.max(FIRST_ENGINE_TURN) * 2;
+        if self.engine_strength == MAX_EFFORT || 100 * next > self.engine_percent * (before + next)
+        {
+            return None;
+        }
+        self.engine_strength += 1;
+        let result = self.theory.prove(&claim, 0, self.engine_strength);
+        self.engine_work += self.work() - before;
+        result.ok()
     }
 
     /// Claims about functions that call each other may need each other.
@@ -252,7 +279,7 @@ impl Engine for InductionSearch {
                 }
                 None => return Progress::Exhausted { complete: false },
             };
-            if let Some(proof) = proof {
+            if let Some(proof) = proof.or_else(|| self.attempt_with_engines()) {
                 return match self.theory.refute_denials(&self.goal, proof) {
                     Some(last) => Progress::Refuted(self.theory.workspace.derivation.extract(last)),
                     None => Progress::Exhausted { complete: false },

@@ -6,7 +6,8 @@ use crate::engines::Progress;
 use crate::induction::copy::copy_refutation;
 use crate::induction::goal::unnamed;
 use crate::portfolio::{EngineFactory, EngineKind, Prover, Strategy};
-use mep_kernel::logic::{Derivation, Problem, Role, StepId, Term, TermMap, Terms};
+use crate::prepare::FirstOrder;
+use mep_kernel::logic::{Derivation, Law, Problem, Role, Rule, StepId, Term, TermMap, Terms};
 use std::sync::Arc;
 
 /// It tries no terms blindly, so that it soon gives up on a case that needs a lemma.
@@ -40,6 +41,23 @@ pub fn strategies(prover: &Prover) -> Vec<Strategy> {
         .collect()
 }
 
+/// Without theories, the laws of datatypes are stated. Matching then splits only the terms that it needs to.
+pub fn laws(problem: &Problem, derivation: &mut Derivation) -> Vec<StepId> {
+    if problem.signature.has_theories() {
+        return Vec::new();
+    }
+    let FirstOrder { problem, laws } = FirstOrder::new(problem);
+    let mut imported = TermMap::new();
+    let mut steps = Vec::new();
+    for (law, statement) in laws.iter().filter(|it| it.0 != Law::Acyclic) {
+        let formula = derivation
+            .terms
+            .import(&problem.terms, statement.formula, &mut imported);
+        steps.push(derivation.push(formula, Rule::Datatype(*law)));
+    }
+    steps
+}
+
 impl Theory {
     /// A step for a closed formula.
     pub(super) fn prove_by_engines(&mut self, formula: Term, fallback: Fallback) -> Option<StepId> {
@@ -59,14 +77,14 @@ impl Theory {
                     derivation,
                     &refutation,
                     shared,
-                    &[&self.assumptions[..], &[supposition]].concat(),
+                    &[&self.assumptions[..], &self.laws[..], &[supposition]].concat(),
                 )
             },
         );
         Some(*self.proved_cases.entry(formula).or_insert(step))
     }
 
-    /// The assumptions and the lemmas, and then the formula's negation.
+    /// The assumptions, the lemmas and the laws, and then the formula's negation.
     fn problem_against(&mut self, formula: Term) -> Problem {
         let workspace = &mut self.workspace;
         let denial = workspace.derivation.terms.not(formula);
@@ -76,6 +94,7 @@ impl Theory {
         let formulas = self
             .assumptions
             .iter()
+            .chain(&self.laws)
             .map(|&step| (Role::Axiom, workspace.derivation.formula(step)));
         let formulas = formulas.chain([(Role::NegatedConjecture, denial)]);
         let statements = formulas
@@ -94,7 +113,10 @@ impl Theory {
             signature: workspace.problem.signature.clone(),
             terms,
             statements,
-            datatypes: workspace.problem.datatypes.clone(),
+            datatypes: match self.laws[..] {
+                [] => workspace.problem.datatypes.clone(),
+                _ => Vec::new(),
+            },
             patterns,
             program: None,
             is_question: false,

@@ -20,7 +20,7 @@ use super::workspace::Workspace;
 use crate::portfolio::Strategy;
 use hashbrown::HashMap;
 use mep_base::race::Cancellation;
-use mep_kernel::logic::{Sort, StepId, Term};
+use mep_kernel::logic::{Problem, Sort, StepId, Term};
 
 /// A formula with no quantifiers, to be proved for all values of its variables. They are numbered from 0.
 pub struct Claim {
@@ -63,6 +63,8 @@ pub struct Theory {
     caches: Caches,
     /// For the first-order engines.
     assumptions: Vec<StepId>,
+    /// Empty if the engines have the laws of datatypes built in.
+    laws: Vec<StepId>,
     strategies: Vec<Strategy>,
     proved_cases: HashMap<Term, StepId>,
     cancellation: Cancellation,
@@ -71,6 +73,7 @@ pub struct Theory {
 impl Theory {
     /// The assumptions are a step for each statement of the workspace's problem.
     pub fn new(
+        original: &Problem,
         mut workspace: Workspace,
         assumptions: Vec<StepId>,
         strategies: Vec<Strategy>,
@@ -78,6 +81,7 @@ impl Theory {
     ) -> Self {
         let mut caches = Caches::default();
         Self {
+            laws: engines::laws(original, &mut workspace.derivation),
             rules: Rules::new(&mut workspace, &mut caches, &assumptions),
             workspace,
             caches,

@@ -18,17 +18,12 @@ const FIRST_ENGINE_WORK: u64 = 100_000;
 pub type Failures = Vec<Vec<Failure>>;
 
 impl Theory {
-    /// The first-order engines join in as the `effort` grows, if `may_fall_back`.
-    pub fn prove(
-        &mut self,
-        claim: &Claim,
-        effort: u32,
-        may_fall_back: bool,
-    ) -> Result<StepId, Failures> {
-        let fallback = (may_fall_back && effort > 0).then(|| Fallback {
-            work: FIRST_ENGINE_WORK * 3_u64.pow(effort.min(7) - 1),
-            strategies: effort.div_ceil(2) as usize,
-            depth: effort.div_ceil(2),
+    /// The first-order engines help with the cases, at this `strength` if it is not zero.
+    pub fn prove(&mut self, claim: &Claim, effort: u32, strength: u32) -> Result<StepId, Failures> {
+        let fallback = (strength > 0).then(|| Fallback {
+            work: FIRST_ENGINE_WORK * 3_u64.pow(strength.min(7) - 1),
+            strategies: 2 + strength.saturating_sub(4) as usize,
+            depth: 1 + strength.saturating_sub(3),
         });
         let claims = [claim];
         let mut failures = Vec::new();
@@ -40,7 +35,7 @@ impl Theory {
             }
             failures.push(attempt.failures);
             if let [first] = &failures[..] {
-                orders = self.orders(claim, first, effort);
+                orders = self.orders(claim, first, effort.max(strength.min(1)));
                 orders.reverse();
             }
         }
