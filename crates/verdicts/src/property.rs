@@ -35,7 +35,8 @@ impl Property {
     }
 }
 
-/// The index of the property with this name, or else with this number from 1.
+/// The index of the property with this number from 1, or else with this name.
+/// Certificates hold numbers, so a name that is a number must not hide one.
 pub fn find_property(properties: &[Property], wanted: &str) -> Result<usize, InputError> {
     let by_name = properties
         .iter()
@@ -45,7 +46,7 @@ pub fn find_property(properties: &[Property], wanted: &str) -> Result<usize, Inp
         .ok()
         .filter(|number| (1..=properties.len()).contains(number))
         .map(|number| number - 1);
-    by_name.or(by_number).ok_or_else(|| {
+    by_number.or(by_name).ok_or_else(|| {
         let names = properties.iter().flat_map(|property| &property.name);
         let names: Vec<&str> = names.take(20).map(String::as_str).collect();
         let mut cause = format!(

@@ -93,6 +93,13 @@ impl ModelFile {
             let cause = "--define, --fair, --bitstate and --unreached are only for Promela";
             return Err(InputErrorKind::InputError.plain(cause));
         }
+        let is_uncounted = matches!(
+            self.language,
+            Language::Aiger | Language::LtlMso | Language::Automata
+        );
+        if options.reachable && is_uncounted {
+            return Err(InputErrorKind::InputError.plain("--reachable is only for SMV and Promela"));
+        }
         let text = &self.bytes[..];
         match self.language {
             // The SMV reader refuses the provers' languages by name.

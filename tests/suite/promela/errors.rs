@@ -77,6 +77,22 @@ fn an_error_has_its_place_and_cause() {
 }
 
 #[test]
+fn a_remote_reference_to_the_first_step_of_a_block_is_refused() {
+    for block in [
+        "{ here: skip }",
+        "atomic { here: skip }",
+        "d_step { here: skip }",
+        "atomic { here: skip unless false }",
+    ] {
+        let text = format!("active proctype p() {{ skip; {block} }} ltl {{ [] !p@here }}");
+        let error = refusal(&text);
+        assert!(error.cause.contains("before the block"), "{error}");
+    }
+    refusal("inline f() { here: skip } active proctype p() { f() } ltl { [] !p@here }");
+    read("active proctype p() { skip; here: atomic { skip } } ltl { [] !p@here }");
+}
+
+#[test]
 fn embedded_c_is_refused_by_name() {
     for word in ["c_code", "c_decl", "c_expr", "c_state", "c_track"] {
         let error = refusal(&format!("init {{ {word} {{ now.x = p->y ? '$' : 0; }} }}"));

@@ -32,7 +32,7 @@ fn a_finite_trace_must_be_a_run_that_ends_in_the_violation() {
 
 #[test]
 fn a_loop_must_close_and_break_the_formula_and_be_as_fair_as_it_says() {
-    let text = "bit b, done; active proctype a() { do :: b = !b od } active proctype c() { done = 1 } ltl { <> done } ltl { [] <> b }";
+    let text = "bit b, done; active proctype a() { do :: b = !b od } active proctype c() { done = 1 } ltl { <> (done && b) } ltl { [] <> b }";
     let flip: &[usize] = &[0, 0];
     assert!(is_accepted(
         text,

@@ -28,7 +28,8 @@ fn values_are_cut_to_their_width_when_stored() {
 fn declarations_have_their_types_scopes_and_initial_values() {
     assert_verdicts(&[
         ("TT", "mtype = { a, b }; mtype = { c }; mtype : other = { d }; init { assert(a == 2 && b == 1 && c == 3 && d == 1) }"),
-        ("TT", "byte n = 2; short t[3] = { 7, -8 }; byte k[n] = n + 1; init { byte i = 1; i--; assert(t[i] == 7 && t[i + 1] == -8 && t[2] == 0 && k[1] == 3 && n[0] == 2) }"),
+        ("TT", "byte n = 2; short t[3] = { 7, -8 }; byte k[n] = n + 1; init { byte i = 1; i--; assert(t[i] == 7 && t[i + 1] == -8 && t[2] == -8 && k[1] == 3 && n[0] == 2) }"),
+        ("TT", "typedef T { byte k[3] = { 1, 2 } }; T t; init { byte own[3] = { 5 }; assert(t.k[2] == 2 && own[2] == 5) }"),
         ("TT", "typedef In { byte k[2] = 4 }; typedef Out { bit b; In in[3] }; Out o[2]; chan c = [1] of { Out };
                 proctype p(Out own) { assert(own.in[2].k[1] == 9 && own.in[1].k[1] == 4) }
                 init { byte i = 1; i++; o[i - 1].in[i].k[1] = 9; c!o[1]; c?o[0]; run p(o[0]) }"),

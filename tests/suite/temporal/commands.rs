@@ -156,6 +156,15 @@ b10 C
 }
 
 #[test]
+fn a_misspelt_section_after_a_property_is_an_error_of_the_file() {
+    let model =
+        "MODULE main VAR b : boolean; SPEC NAME can := EF b\nSPEC AG TRUE\nASIGN next(b) := FALSE;";
+    let run = mep(&["check", "-", "--property=can"], model);
+    assert_eq!((run.code, &*run.out), (2, ""));
+    assert!(run.errors.contains("`ASIGN` is neither"), "{}", run.errors);
+}
+
+#[test]
 fn a_property_that_cannot_be_read_leaves_the_others() {
     let model = "MODULE main VAR n : 0..3;
         INVARSPEC n < 4 SPEC NAME torn := AG (n = LTLSPEC G absent INVARSPEC 1 / n = 1; SPEC AG n @ 1 SPEC EF n = 2";

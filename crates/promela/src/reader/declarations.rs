@@ -243,7 +243,9 @@ impl<'a> Reader<'a> {
             (Some(Initializer::Value(term)), _) => vec![self.expression(term)?],
             (Some(Initializer::List(terms)), Some(length)) if terms.len() <= length => {
                 let mut values = self.expressions(terms)?;
-                values.resize(length, zero);
+                // As in SPIN, and unlike C, the last value fills the other cells.
+                let last = values.last().cloned().unwrap_or(zero);
+                values.resize(length, last);
                 values
             }
             (Some(Initializer::List(_)), _) => {

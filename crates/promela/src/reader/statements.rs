@@ -277,12 +277,31 @@ impl<'r, 'a> Translator<'r, 'a> {
         Ok(jump)
     }
 
+    /// A process stands before a block, and not at its first step. A remote reference to that would never be true.
+    fn refuse_watched_label(&self, first: &Step<'a>) -> Result<(), Refusal> {
+        if let StepForm::Unless(body, _) = &first.form {
+            return self.refuse_watched_label(body);
+        }
+        let watched = &self.reader.references.remote_names;
+        for label in &first.labels {
+            let name = label.text;
+            if watched.contains(name) {
+                let cause = format!("`@{name}` needs its label before the block or inline");
+                return self.reader.text.refuse(label.span, cause);
+            }
+        }
+        Ok(())
+    }
+
     fn block(
         &mut self,
         kind: BlockKind,
         steps: &'a [Step<'a>],
         span: Span,
     ) -> Result<Fragment, Refusal> {
+        if let Some(first) = steps.first() {
+            self.refuse_watched_label(first)?;
+        }
         let start = self.flow.nodes.len();
         let was_in_d_step = self.is_in_d_step;
         self.is_in_d_step |= kind == BlockKind::DStep;

@@ -31,10 +31,19 @@ impl Bits {
     }
 }
 
+/// Which successor is tried first. A fixed order lets one process run far ahead, which chance never does.
+#[derive(Clone, Copy)]
+enum Order {
+    Random,
+    First,
+    Last,
+}
+
 struct Search<'s, 'a> {
     exploration: &'s Exploration<'a>,
     stepper: &'s mut Stepper<'a>,
     bits: &'s Bits,
+    order: Order,
     rng: Rng,
     /// Is told of some states, their transitions and the depth. The search ends if it gives false.
     count: &'s mut dyn FnMut(usize, usize, usize) -> bool,
@@ -72,7 +81,9 @@ pub fn dive(exploration: &Exploration, states: u64) -> Result<(), OutOfMemory> {
         seen += more as u64;
         seen < states
     };
-    Search::new(exploration, &mut stepper, &bits, states, &mut count).run();
+    let mut search = Search::new(exploration, &mut stepper, &bits, states, &mut count);
+    search.order = [Order::First, Order::Random, Order::Last][states.ilog2() as usize % 3];
+    search.run();
     exploration.collect(&mut stepper);
     Ok(())
 }
@@ -90,6 +101,7 @@ impl<'s, 'a> Search<'s, 'a> {
             exploration,
             stepper,
             bits,
+            order: Order::Random,
             rng: Rng::with_seed(seed),
             count,
             path: states(),
@@ -160,9 +172,13 @@ impl<'s, 'a> Search<'s, 'a> {
             self.report(self.stepper.vm.findings, None);
         }
         let count = self.successors.len();
-        let first = self.rng.usize(..=count);
-        for index in (first..count).chain(0..first) {
-            self.pending.push(self.successors.get(index));
+        let offset = self.rng.usize(..=count);
+        for place in 0..count {
+            self.pending.push(self.successors.get(match self.order {
+                Order::Random => (offset + place) % count,
+                Order::First => count - 1 - place,
+                Order::Last => place,
+            }));
         }
         self.transitions += count;
         self.states += 1;

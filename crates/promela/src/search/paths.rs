@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 
 /// A search for a shorter path may visit so many states that are not on the long one.
 const DETOUR: usize = 50_000;
+const OTHER_STARTS: usize = 3;
 
 type State = Box<[u8]>;
 
@@ -34,24 +35,41 @@ impl Exploration<'_> {
                 loop_start: None,
             });
         };
-        let stepper = self.stepper();
-        let accepting = path.states[loop_start..]
-            .iter()
-            .find(|state| stepper.is_accepting(state))?;
-        let closes = |_: &[u8], _: &Stepper, successors: &States| {
-            successors.iter().any(|next| next == &**accepting)
-        };
-        let mut cycle = self.shortest(accepting, &known, closes)?;
+        let mut cycle = self.shortest_cycle(&path.states[loop_start..], &known)?;
+        let known = known
+            .into_iter()
+            .chain(cycle.iter().map(|state| &**state))
+            .collect();
         let on_cycle: HashSet<&[u8]> = cycle.iter().map(|state| &**state).collect();
         let mut states = self.shortest(first, &known, |state, _, _| on_cycle.contains(state))?;
         let entry = cycle
             .iter()
             .position(|state| Some(state) == states.last())?;
-        drop(on_cycle);
+        drop((on_cycle, known));
         cycle.rotate_left(entry + 1);
         let loop_start = Some(states.len() - 1);
         states.extend(cycle);
         Some(Path { states, loop_start })
+    }
+
+    /// Through the loop's first accepting state, or through another that the step to it could have reached.
+    fn shortest_cycle(&self, long: &[State], known: &HashSet<&[u8]>) -> Option<Vec<State>> {
+        let mut stepper = self.stepper();
+        let step = long
+            .windows(2)
+            .find(|step| stepper.is_accepting(&step[1]))?;
+        let mut successors = States::new(step[0].len());
+        stepper.expand(&step[0], &mut successors);
+        let others = successors
+            .iter()
+            .filter(|&state| state != &*step[1] && stepper.is_accepting(state));
+        let cycle = |start: &[u8]| {
+            self.shortest(start, known, |_, _, successors| {
+                successors.iter().any(|next| next == start)
+            })
+        };
+        let starts = [&*step[1]].into_iter().chain(others.take(OTHER_STARTS));
+        starts.filter_map(cycle).min_by_key(Vec::len)
     }
 
     /// A breadth-first search that keeps to the `known` states, once it has seen enough others.

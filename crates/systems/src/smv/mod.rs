@@ -66,7 +66,7 @@ pub fn read(
         if let Item::Property(span) = item {
             claims.insert(
                 span.start,
-                properties::parse(&source, &mut tree, span.clone()),
+                properties::parse(&source, &mut tree, span.clone())?,
             );
         }
     }

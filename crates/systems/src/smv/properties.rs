@@ -1,11 +1,13 @@
 //! The properties of a model. One that cannot be read is kept, with its error.
 
+use super::lexer::Token;
 use super::scopes::Scope;
 use super::syntax::{Claim, Form, Phrase, Span, Tree};
 use super::{Reader, Result, grammar, lexer, psl, wrong};
 use crate::expression::Features;
 use crate::model::{Premise, Property, Question};
 use hashbrown::HashMap;
+use lalrpop_util::ParseError;
 use mep_base::diagnostics::{InputError, InputErrorKind};
 use mep_base::source::Source;
 use mep_base::syntax::SyntaxError;
@@ -17,19 +19,46 @@ const MAX_PREMISES: usize = 8;
 
 pub type Parsed<'a> = std::result::Result<Claim<'a>, Arc<InputError>>;
 
-pub fn parse<'a>(source: &'a Source, tree: &mut Tree<'a>, span: Span) -> Parsed<'a> {
+/// A line that starts with a name after a whole formula is a misspelt section. The model would be
+/// another without it, so that is an error of the file.
+pub fn parse<'a>(
+    source: &'a Source,
+    tree: &mut Tree<'a>,
+    span: Span,
+) -> std::result::Result<Parsed<'a>, InputError> {
     let text = source.text();
     let tokens = lexer::property_tokens(text, span.clone());
     let parsed = grammar::PropertyParser::new().parse(text, tree, tokens);
-    parsed.map_err(|error| {
-        let is_psl = text[span.clone()].starts_with("PSLSPEC");
+    let is_psl = text[span.clone()].starts_with("PSLSPEC");
+    if let Err(ParseError::UnrecognizedToken {
+        token: (start, Token::Name(name), end),
+        ..
+    }) = parsed
+        && !is_psl
+        && text[..start]
+            .trim_end_matches([' ', '\t'])
+            .ends_with(['\n', '\r'])
+    {
+        let before = lexer::property_tokens(text, span.start..start);
+        if grammar::PropertyParser::new()
+            .parse(text, tree, before)
+            .is_ok()
+        {
+            let cause = format!(
+                "`{name:.40}` is neither a section's keyword nor part of the property above"
+            );
+            let error = InputErrorKind::SyntaxError.at(start..end, cause);
+            return Err(error.locate(source));
+        }
+    }
+    Ok(parsed.map_err(|error| {
         let error = match psl::sequence_operator(text, span).filter(|_| is_psl) {
             Some(place) => InputErrorKind::Inappropriate
                 .at(place, "PSL's sequences and `abort` are not supported"),
             None => SyntaxError::from_parser(error, text),
         };
         Arc::new(error.locate(source))
-    })
+    }))
 }
 
 /// Puts the path of its instance before each name that several properties have.
