@@ -34,7 +34,7 @@ const REFUSED: i32 = 2;
 /// The exit code for work that a limit or a signal ended, or that came to no answer.
 const UNDECIDED: i32 = 3;
 
-/// A first-order theorem prover whose every proof is checked
+/// A theorem prover and model checker whose answers are checked
 #[derive(Parser)]
 #[command(name = "mep", version)]
 enum Command {

@@ -112,6 +112,16 @@ fn each_kind_of_induction_is_found() {
 }
 
 #[test]
+fn a_claim_may_have_an_inner_quantifier() {
+    let text = "
+        (declare-datatype Nat ((z) (s (before Nat))))
+        (define-fun-rec double ((x Nat)) Nat (match x ((z z) ((s y) (s (s (double y)))))))
+        (define-fun-rec even ((x Nat)) Bool (match x ((z true) ((s y) (not (even y))))))
+        (prove (forall ((x Nat)) (=> (even x) (exists ((y Nat)) (= x (double y))))))";
+    assert_eq!(status(text), "Theorem");
+}
+
+#[test]
 fn a_negated_assertion_is_a_goal_wherever_it_stands_and_so_are_constants() {
     for goal in [
         "(assert (not (forall ((x Nat)) (= (add x z) x)))) (declare-const b Bool) (assert b)",
@@ -156,6 +166,18 @@ fn false_claims_have_checked_counterexamples() {
 }
 
 #[test]
+fn a_counterexample_has_the_witnesses_of_its_own_statement() {
+    let text = format!(
+        "{LISTS} (assert (exists ((k (List Int))) (= (length k) 0)))
+        (prove (forall ((l (List Int))) (distinct (length l) 2)))"
+    );
+    let printed = mep(&["prove", "--format=smtlib", "--threads=1"], text).out;
+    for line in ["%   k = nil\n", "%   l = cons(", "%   length(l) = 2\n"] {
+        assert!(printed.contains(line), "{printed}");
+    }
+}
+
+#[test]
 fn a_counterexample_is_only_likely_unless_the_assumptions_are_definitions() {
     for assumption in [
         "(define-fun-rec repeat ((n Int)) Nat (ite (= n 0) z (s (repeat (- n 1)))))",
@@ -175,6 +197,16 @@ fn a_counterexample_is_only_likely_unless_the_assumptions_are_definitions() {
             "{assumption}"
         );
     }
+}
+
+#[test]
+fn a_counterexample_over_integers_has_its_values() {
+    let text = "(prove (forall ((x Int)) (distinct (+ x 1) 8)))";
+    let printed = mep(&["prove", "--format=smtlib", "--threads=1"], text).out;
+    assert!(
+        printed.contains("% Counterexample:\n%   x = 7\n"),
+        "{printed}"
+    );
 }
 
 #[test]

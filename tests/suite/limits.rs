@@ -201,7 +201,7 @@ fn each_command_heeds_the_time_limit_while_it_reads() {
     for command in [
         "prove -",
         "clausify -",
-        "verify - proof.json",
+        "verify - tests/stored/three_blocks.lop.v1.json",
         "check -",
         "refine - -",
     ] {

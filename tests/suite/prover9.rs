@@ -117,6 +117,15 @@ fn variables_are_known_by_their_first_letter_or_their_quantifier() {
 }
 
 #[test]
+fn a_query_is_answered_unasked() {
+    let run = mep(
+        &["prove", "--threads=1", "problems/prover9/last_element.in"],
+        "",
+    );
+    assert!(run.out.contains("% answer: Which = viola\n"), "{}", run.out);
+}
+
+#[test]
 fn goals_are_universal_and_several_are_their_disjunction() {
     assert_eq!(status(&file("", "p(a).", "p(x).")), "CounterSatisfiable");
     assert_eq!(status(&file("", "p(x).", "q(x). p(x).")), "Theorem");

@@ -85,11 +85,11 @@ fn the_first_bad_step_is_named_and_other_files_are_refused() {
         &newer,
         std::fs::read_to_string(stored)
             .unwrap()
-            .replace("\"version\":1", "\"version\":4"),
+            .replace("\"version\":1", "\"version\":5"),
     )
     .unwrap();
     for (file, cause) in [
-        (newer.path().to_str().unwrap(), "version 4"),
+        (newer.path().to_str().unwrap(), "version 5"),
         ("problems/socrates.p", "line 1"),
         ("absent.json", "absent.json"),
     ] {

@@ -1,6 +1,6 @@
 //! Inputs that are deep, wide, or exponentially large when unshared.
 
-use crate::support::{prove, read, status};
+use crate::support::{prove, prove_within, read, status};
 use mep_prover::prepare::{FirstOrder, Preparation, prepare};
 use std::fmt::Write;
 
@@ -119,20 +119,14 @@ fn a_long_chain_of_clauses_that_split_is_proved() {
 }
 
 #[test]
-fn a_large_enumeration_takes_no_race_for_each_case() {
+fn a_large_enumeration_takes_little_work() {
     let case = |n| format!("tff(c, type-datatype_constructor, c{n}: e). tff(a, axiom, p(c{n})).");
     let cases: String = (0..200).map(case).collect();
     let text = format!(
         "tff(e, type-datatype, e: $tType). tff(p, type, p: e > $o). {cases} tff(g, conjecture, ! [X: e] : p(X))."
     );
-    let outcome = prove(&read(&text), &[]);
+    let outcome = prove_within(&read(&text), &[], 100_000_000);
     assert_eq!(outcome.status, mep::Status::Theorem);
-    assert!(
-        outcome
-            .counters
-            .iter()
-            .any(|&(name, count)| name == "goal races" && count < 10)
-    );
 }
 
 /// Datatypes of which each holds the one before it. In a ring, the first may also hold the last.

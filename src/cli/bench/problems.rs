@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Error, Result};
 use std::path::{Path, PathBuf};
 
-const PROBLEMS: &[&str] = &["p", "tptp", "lop", "pl1", "smt2"];
+const PROBLEMS: &[&str] = &["p", "tptp", "lop", "pl1", "smt2", "in"];
 const LISTS: &[&str] = &["txt", "tsv", "list"];
 
 #[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]

@@ -10,9 +10,8 @@ pub fn write(out: &mut dyn Write, problem: &Problem, outcome: &Outcome) -> Resul
     match (&outcome.evidence, &outcome.hints) {
         (Some(Evidence::Interpretation(checked)), _) => {
             let interpretation = checked.interpretation();
-            let is_about_program = !interpretation.definitions.is_empty()
-                || !problem.datatypes.is_empty() && problem.has_conjecture();
-            match is_about_program {
+            let refutes_claim = !interpretation.definitions.is_empty() || problem.has_conjecture();
+            match refutes_claim {
                 true => write_counterexample(out, "Counterexample", problem, interpretation),
                 false => Ok(()),
             }

@@ -57,7 +57,7 @@ impl Dialect {
     /// Whether the name is a variable where no quantifier binds it.
     pub fn is_variable(&self, name: &str) -> bool {
         if self.has_capital_variables {
-            name.starts_with(|first| matches!(first, 'A'..='Z' | '_'))
+            name.starts_with(|first: char| first.is_ascii_uppercase())
         } else {
             name.starts_with(|first| matches!(first, 'u'..='z'))
         }

@@ -14,6 +14,8 @@ use mep_kernel::logic::{
 /// Of a larger claim, only so many parts are evaluated, and only those up to this size.
 const MAX_PARTS: usize = 12;
 const MAX_PART: u32 = 60;
+/// So many choices of witnesses are tried for one quantifier.
+const MAX_CHOICES: usize = 1_000;
 
 /// On one line, as `--proof text` writes it.
 pub fn formula_text(signature: &Signature, terms: &Terms, formula: Term) -> String {
@@ -76,7 +78,7 @@ impl Lines<'_> {
             signature, terms, ..
         } = self.problem;
         let sorts = terms.variable_sorts(signature, [statement.formula]);
-        let mut values = Vec::new();
+        let mut values: Vec<(Term, Value)> = Vec::new();
         let mut constants = Vec::new();
         let mut parts = Vec::new();
         let mut visited = HashSet::new();
@@ -87,17 +89,8 @@ impl Lines<'_> {
             if !visited.insert(formula) {
                 continue;
             } else if head.is_quantifier() {
-                let witness = |&variable: &Term| {
-                    let mut witnesses = self.interpretation.witnesses.iter();
-                    Some((
-                        variable,
-                        witnesses
-                            .find(|it| it.0 as usize == variable.index())?
-                            .1
-                            .clone(),
-                    ))
-                };
-                values.extend(terms.binder(formula).0.iter().filter_map(witness));
+                let witnesses = self.witnesses(formula, &values);
+                values.extend(witnesses);
                 pending.push(terms.binder(formula).1);
             } else if head.is_connective() {
                 pending.extend(args.iter().rev());
@@ -144,6 +137,39 @@ impl Lines<'_> {
                 self.add(part, statement, &value, signature[terms.head(part)].result);
             }
         }
+    }
+
+    /// Values that refute a universal formula or confirm an existential one, if there are any.
+    /// Statements share the numbers of their variables, so a witness may be meant for another.
+    fn witnesses(&mut self, formula: Term, outer: &[(Term, Value)]) -> Vec<(Term, Value)> {
+        let terms = &self.problem.terms;
+        let (variables, body) = terms.binder(formula);
+        let mut choices: Vec<Vec<(Term, Value)>> = vec![Vec::new()];
+        for &variable in variables {
+            let witnesses = self.interpretation.witnesses.iter();
+            let own = Vec::from_iter(witnesses.filter(|it| it.0 as usize == variable.index()));
+            if own.is_empty() || !terms.contains(body, variable) {
+                continue;
+            }
+            let mut longer = Vec::new();
+            for choice in &choices {
+                for witness in &own {
+                    let mut choice = choice.clone();
+                    choice.push((variable, witness.1.clone()));
+                    longer.push(choice);
+                }
+            }
+            longer.truncate(MAX_CHOICES);
+            choices = longer;
+        }
+        let wanted = Value::Truth(terms.head(formula) == Symbol::EXISTS);
+        for choice in choices {
+            let values = [outer, &choice[..]].concat();
+            if self.valuation.value_at(body, &values).as_ref() == Ok(&wanted) {
+                return choice;
+            }
+        }
+        Vec::new()
     }
 
     fn add(&mut self, term: Term, statement: &Statement, value: &Value, sort: Sort) {

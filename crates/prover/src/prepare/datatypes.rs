@@ -36,11 +36,11 @@ pub(super) fn add_laws(store: &mut Store, problem: &Problem, options: &Preparati
     let FirstOrder {
         problem: source,
         laws,
-    } = FirstOrder::new(problem);
+    } = FirstOrder::allowing_cycles(problem);
     let mut clausifier = Clausifier::new(problem, &mut store.derivation, options);
     let mut imported = Default::default();
     let mut clauses = Vec::new();
-    for (law, statement) in laws.iter().filter(|it| it.0 != Law::Acyclic) {
+    for (law, statement) in &laws {
         let formula =
             clausifier
                 .derivation
@@ -56,6 +56,15 @@ pub(super) fn add_laws(store: &mut Store, problem: &Problem, options: &Preparati
 impl FirstOrder {
     /// The symbols for "is a proper part of" are declared after the problem's own.
     pub fn new(original: &Problem) -> Self {
+        Self::build(original, Some(Recursion::new(original)))
+    }
+
+    /// Without the laws against cycles. It declares no symbol, so the problem may have introduced ones.
+    pub fn allowing_cycles(original: &Problem) -> Self {
+        Self::build(original, None)
+    }
+
+    fn build(original: &Problem, recursion: Option<Recursion>) -> Self {
         let problem = Problem {
             datatypes: Vec::new(),
             ..original.clone()
@@ -72,7 +81,6 @@ impl FirstOrder {
             let terms = &original.terms;
             terms.visit_symbols(statement.formula, |symbol| _ = named.insert(symbol));
         }
-        let recursion = Recursion::new(original);
         for datatype in &original.datatypes {
             let mut constructors = datatype.constructors.clone();
             constructors.sort_by_key(|constructor| !named.contains(constructor));
@@ -82,8 +90,10 @@ impl FirstOrder {
                 result.add_injectivity(constructor);
             }
             result.add_exhaustiveness(&datatype.constructors);
-            if let Some(cycle) = recursion.cycle(datatype.sort) {
-                result.add_acyclicity(&recursion, datatype.sort, cycle);
+            if let Some(recursion) = &recursion
+                && let Some(cycle) = recursion.cycle(datatype.sort)
+            {
+                result.add_acyclicity(recursion, datatype.sort, cycle);
             }
         }
         result
@@ -208,6 +218,11 @@ struct Recursion<'a> {
     constructors: HashMap<Sort, &'a [Symbol]>,
     /// For each sort, the number of its strongly connected component.
     components: HashMap<Sort, usize>,
+}
+
+/// A number for each datatype. Those that hold each other have the same.
+pub fn datatype_components(problem: &Problem) -> HashMap<Sort, usize> {
+    Recursion::new(problem).components
 }
 
 impl<'a> Recursion<'a> {

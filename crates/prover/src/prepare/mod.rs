@@ -20,7 +20,7 @@ mod theories;
 mod unfold;
 
 pub use clausify::{Block, Clausifier};
-pub use datatypes::FirstOrder;
+pub use datatypes::{FirstOrder, datatype_components};
 pub use equality::{Equality, axiomatize_equality};
 pub use laws::{exhaustiveness, recursive_datatypes};
 pub(crate) use normal_form::negation_normal_form;

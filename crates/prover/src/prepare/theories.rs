@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use indexmap::IndexSet;
 use mep_kernel::check::theory_axioms;
 use mep_kernel::logic::{
-    Axiom, Clause, Inference, Law, Operator, Problem, Rule, Sort, Symbol, Term, Terms,
+    Axiom, Clause, Inference, Operator, Problem, Rule, Sort, Symbol, Term, Terms,
 };
 
 /// Whether the symbol has a meaning that the problem's statements do not give it.
@@ -128,7 +128,7 @@ fn with_divisor(store: &mut Store, clause: &Clause, divisor: Term) -> Draft {
 }
 
 fn add_datatype_laws(store: &mut Store, problem: &Problem, options: &Preparation, usage: &Usage) {
-    let first_order = FirstOrder::new(problem);
+    let first_order = FirstOrder::allowing_cycles(problem);
     let source = &first_order.problem.terms;
     let is_about_used_sort = |terms: &Terms, formula: Term| {
         let mut sort = None;
@@ -143,7 +143,7 @@ fn add_datatype_laws(store: &mut Store, problem: &Problem, options: &Preparation
     let mut imported = Default::default();
     let mut clauses = Vec::new();
     for (law, statement) in &first_order.laws {
-        if *law != Law::Acyclic && is_about_used_sort(source, statement.formula) {
+        if is_about_used_sort(source, statement.formula) {
             let terms = &mut clausifier.derivation.terms;
             let formula = terms.import(source, statement.formula, &mut imported);
             clauses.extend(clausifier.add_law(formula, Rule::Datatype(*law)));

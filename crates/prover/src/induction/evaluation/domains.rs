@@ -1,7 +1,9 @@
 //! The values of each sort, as terms: constructor terms, numerals, and chains of `store`.
 //! The elements of other sorts are numerals too.
 
+use crate::prepare::datatype_components;
 use fastrand::Rng;
+use hashbrown::HashMap;
 use mep_base::deep;
 use mep_kernel::logic::{
     Args, Number, NumberKind, Operator, Problem, Sort, SortKind, Symbol, Term, Terms, Value,
@@ -28,6 +30,7 @@ pub enum Domain {
 
 pub struct Domains {
     by_sort: Vec<Domain>,
+    components: HashMap<Sort, usize>,
     /// The problem's larger numerals and their neighbours, where its cases change.
     pub landmarks: Vec<Number>,
 }
@@ -60,6 +63,7 @@ impl Domains {
         };
         let mut domains = Self {
             by_sort: signature.sorts().map(domain).collect(),
+            components: datatype_components(problem),
             landmarks: landmarks(problem),
         };
         while domains.find_bases() {}
@@ -124,10 +128,15 @@ impl Domains {
         } else {
             bases..constructors.len()
         })];
-        let heirs = chosen.args.iter().filter(|&&part| part == sort).count() as u32;
+        // The parts that can hold this sort again share the size, so that the value stays small.
+        let component = self.components.get(&sort);
+        let is_heir = |part: Sort| {
+            part == sort || component.is_some() && self.components.get(&part) == component
+        };
+        let heirs = chosen.args.iter().filter(|&&part| is_heir(part)).count() as u32;
         let mut part = |&part: &Sort| {
-            let size = match (part == sort, heirs) {
-                (true, _) => (size - 1).div_ceil(heirs),
+            let size = match (is_heir(part), heirs) {
+                (true, _) => size.saturating_sub(1).div_ceil(heirs),
                 (false, 0) if ends => size,
                 (false, 0) => size - 1,
                 (false, _) => 3.min(size + 1),

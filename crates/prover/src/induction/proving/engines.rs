@@ -7,7 +7,8 @@ use crate::induction::copy::copy_refutation;
 use crate::induction::goal::unnamed;
 use crate::portfolio::{EngineFactory, EngineKind, Prover, Strategy};
 use crate::prepare::FirstOrder;
-use mep_kernel::logic::{Derivation, Law, Problem, Role, Rule, StepId, Term, TermMap, Terms};
+use hashbrown::HashSet;
+use mep_kernel::logic::{Derivation, Problem, Role, Rule, Step, StepId, Term, TermMap, Terms};
 use std::sync::Arc;
 
 /// It tries no terms blindly, so that it soon gives up on a case that needs a lemma.
@@ -30,7 +31,13 @@ pub fn strategies(prover: &Prover) -> Vec<Strategy> {
     if !prover.strategies.is_empty() {
         return prover.strategies.clone();
     }
-    let texts = [MATCHING, "superposition", "e-matching", "setheo", "delta"];
+    let texts = [
+        MATCHING,
+        "saturation:network=4",
+        "e-matching",
+        "setheo",
+        "delta",
+    ];
     let strategies = texts
         .into_iter()
         .map(|text| text.parse().expect("it is a strategy"));
@@ -46,10 +53,10 @@ pub fn laws(problem: &Problem, derivation: &mut Derivation) -> Vec<StepId> {
     if problem.signature.has_theories() {
         return Vec::new();
     }
-    let FirstOrder { problem, laws } = FirstOrder::new(problem);
+    let FirstOrder { problem, laws } = FirstOrder::allowing_cycles(problem);
     let mut imported = TermMap::new();
     let mut steps = Vec::new();
-    for (law, statement) in laws.iter().filter(|it| it.0 != Law::Acyclic) {
+    for (law, statement) in &laws {
         let formula = derivation
             .terms
             .import(&problem.terms, statement.formula, &mut imported);
@@ -64,7 +71,8 @@ impl Theory {
         if let Some(&known) = self.proved_cases.get(&formula) {
             return Some(known);
         }
-        let factory = EngineFactory::new(Arc::new(self.problem_against(formula)));
+        let premises = self.premises(formula);
+        let factory = EngineFactory::new(Arc::new(self.problem_against(&premises, formula)));
         let mut strategies = (0..self.strategies.len()).take(fallback.strategies);
         let refutation =
             strategies.find_map(|place| self.run_engine(&factory, place, fallback.work))?;
@@ -77,25 +85,52 @@ impl Theory {
                     derivation,
                     &refutation,
                     shared,
-                    &[&self.assumptions[..], &self.laws[..], &[supposition]].concat(),
+                    &[&premises[..], &[supposition]].concat(),
                 )
             },
         );
         Some(*self.proved_cases.entry(formula).or_insert(step))
     }
 
-    /// The assumptions, the lemmas and the laws, and then the formula's negation.
-    fn problem_against(&mut self, formula: Term) -> Problem {
+    /// The assumptions as they were written, the lemmas, and the laws. The names that rewriting needs
+    /// hide formulas from the engines, so only those of the claim and the lemmas are defined.
+    fn premises(&self, claim: Term) -> Vec<StepId> {
+        let Derivation { terms, steps, .. } = &self.workspace.derivation;
+        let mut used = HashSet::new();
+        terms.visit_symbols(claim, |symbol| _ = used.insert(symbol));
+        let mut premises = Vec::new();
+        for &assumption in self.assumptions.iter().rev() {
+            let Step { formula, rule } = &steps[assumption.index()];
+            let step = match *rule {
+                Rule::Fold { parent, .. } => parent,
+                Rule::Define if !used.contains(&terms.head(terms.args(*formula)[0])) => continue,
+                _ => assumption,
+            };
+            terms.visit_symbols(steps[step.index()].formula, |symbol| {
+                _ = used.insert(symbol)
+            });
+            premises.push(step);
+        }
+        premises.reverse();
+        premises.extend(&self.laws);
+        premises
+    }
+
+    /// The premises, and then the formula's negation.
+    fn problem_against(&mut self, premises: &[StepId], formula: Term) -> Problem {
         let workspace = &mut self.workspace;
         let denial = workspace.derivation.terms.not(formula);
         let mut terms = Terms::default();
         let mut imported = TermMap::new();
         let mut import = |term| terms.import(workspace.terms(), term, &mut imported);
-        let formulas = self
-            .assumptions
-            .iter()
-            .chain(&self.laws)
-            .map(|&step| (Role::Axiom, workspace.derivation.formula(step)));
+        let formulas = premises.iter().map(|step| {
+            let Step { formula, rule } = &workspace.derivation.steps[step.index()];
+            // A name stands for a part of the goal.
+            match rule {
+                Rule::Define => (Role::NegatedConjecture, *formula),
+                _ => (Role::Axiom, *formula),
+            }
+        });
         let formulas = formulas.chain([(Role::NegatedConjecture, denial)]);
         let statements = formulas
             .map(|(role, formula)| unnamed(role, import(formula)))

@@ -37,16 +37,28 @@ impl Token {
     }
 }
 
-/// A block comment with no end runs to the end of the file.
 fn comment(lexer: &mut Lexer<Token>) -> FilterResult<(), ()> {
     let rest = lexer.remainder();
     let length = if rest.starts_with("BEGIN") {
-        rest.find("END%").map(|end| end + "END%".len())
+        let Some(end) = rest.find("END%") else {
+            return FilterResult::Error(());
+        };
+        end + "END%".len()
     } else {
-        rest.find(['\n', '\r'])
+        rest.find(['\n', '\r']).unwrap_or(rest.len())
     };
-    lexer.bump(length.unwrap_or(rest.len()));
+    lexer.bump(length);
     FilterResult::Skip
+}
+
+fn bad_token(text: &str, start: usize) -> SyntaxError {
+    match text[start..].starts_with("%BEGIN") {
+        true => SyntaxError {
+            span: start..start + "%BEGIN".len(),
+            cause: "this comment has no `END%`".into(),
+        },
+        false => SyntaxError::bad_token(text, start),
+    }
 }
 
 pub type Spanned = (Token, Range<usize>);
@@ -60,7 +72,7 @@ pub fn statement(
     let mut tokens = Vec::new();
     while let Some(token) = lexer.next() {
         let mut span = lexer.span();
-        let token = token.map_err(|()| SyntaxError::bad_token(text, span.start))?;
+        let token = token.map_err(|()| bad_token(text, span.start))?;
         while token == Token::Special && !span.is_empty() {
             let end = span.start + operators.first_symbol(&text[span.clone()]).len();
             tokens.push((token, span.start..end));

@@ -103,6 +103,7 @@ impl<'a> Reader<'a, '_> {
             Some(_) if may_ask => Role::NegatedConjecture,
             _ => Role::Axiom,
         };
+        self.builder.problem.is_question |= role == Role::NegatedConjecture;
         self.add(name, role, entry.start, |translator| match entry.usage {
             Use::Distinct => translator.distinct(entry.body),
             _ => translator.formula(entry.body),
