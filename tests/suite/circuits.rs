@@ -19,6 +19,17 @@ fn a_stored_certificate_is_accepted_for_its_own_circuit_only() {
 }
 
 #[test]
+fn a_certificate_is_accepted_when_the_names_are_numbers() {
+    let circuit = "aag 1 0 1 2 0\n2 3\n0\n2\no0 2\no1 1\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.json");
+    let path = path.to_str().unwrap();
+    assert_eq!(mep(&["check", "-", "--certificate", path], circuit).code, 1);
+    let run = mep(&["verify", "-", path], circuit);
+    assert_eq!(run.code, 0, "{}", run.out);
+}
+
+#[test]
 fn a_witness_and_a_waveform_are_saved() {
     let folder = tempfile::tempdir().unwrap();
     for (name, expected) in [

@@ -117,6 +117,21 @@ fn variables_are_known_by_their_first_letter_or_their_quantifier() {
 }
 
 #[test]
+fn a_comment_with_no_end_is_refused_and_an_underscore_starts_no_variable() {
+    let run = mep(
+        &["prove", "--format=prover9"],
+        "formulas(sos). p. end_of_list.\n%BEGIN",
+    );
+    assert!(
+        run.code == 2 && run.errors.contains("no `END%`"),
+        "{}",
+        run.errors
+    );
+    let text = file("set(prolog_style_variables).", "p(_a).", "p(b).");
+    assert_eq!(status(&text), "CounterSatisfiable");
+}
+
+#[test]
 fn a_query_is_answered_unasked() {
     let run = mep(
         &["prove", "--threads=1", "problems/prover9/last_element.in"],

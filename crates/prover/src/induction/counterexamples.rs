@@ -119,8 +119,8 @@ impl CounterexampleSearch {
         self.turns += 1;
         let deadline = self.evaluator.work + TURN;
         self.evaluator.make_room();
-        if self.turns % 4 == 0 && !self.evaluator.opened.is_empty() {
-            let is_least = self.turns % 32 == 0;
+        if self.turns.is_multiple_of(4) && !self.evaluator.opened.is_empty() {
+            let is_least = self.turns.is_multiple_of(32);
             self.evaluator.enter(if is_least {
                 World::Least
             } else {

@@ -82,6 +82,8 @@ impl Lines<'_> {
         let mut constants = Vec::new();
         let mut parts = Vec::new();
         let mut visited = HashSet::new();
+        // Its variables have other values than those of the last statement.
+        self.seen.retain(|term| term.is_ground());
         let mut pending = vec![statement.formula];
         while let Some(formula) = pending.pop() {
             let head = terms.head(formula);

@@ -206,15 +206,22 @@ impl Theory {
                     .push(workspace.truth(false), Rule::Contradict([proof, denial])),
             );
         }
+        // A claim that was proved together with others has its variables numbered after theirs.
+        let first = workspace.terms().binder(claim).0[0].index() as u32;
+        let values = Vec::from_iter(
+            (0..first)
+                .map(Term::variable)
+                .chain(goal.values.iter().copied()),
+        );
         let mut reasons = Reasons::default();
         let mut clauses = Vec::new();
         for &step in goal.instances.iter().chain([&proof]) {
             for clause in workspace.clauses(workspace.derivation.formula(step), true)? {
-                let clause = clause_instance(workspace, &clause, &goal.values);
+                let clause = clause_instance(workspace, &clause, &values);
                 let formula = workspace.derivation.terms.clause_formula(&clause);
                 let premise = Premise {
                     step,
-                    values: goal.values[..].into(),
+                    values: values[..].into(),
                 };
                 let case = workspace
                     .derivation
