@@ -5,8 +5,8 @@ use std::path::Path;
 const ALLOWED: [(&str, &[&str]); 9] = [
     ("input", &[]),
     ("terms", &[]),
-    ("prepare", &["terms"]),
-    ("engines", &["terms", "prepare"]),
+    ("prepare", &["neural", "terms"]),
+    ("engines", &["neural", "terms", "prepare"]),
     ("induction", &["terms", "prepare", "engines", "portfolio"]),
     ("saved", &[]),
     ("session", &["input", "portfolio", "output"]),

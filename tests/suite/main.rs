@@ -33,6 +33,7 @@ mod smt_engine;
 mod smtlib;
 mod smtlib_session;
 mod support;
+mod techniques;
 mod temporal;
 mod theories;
 mod theory_search;

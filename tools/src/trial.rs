@@ -1,6 +1,7 @@
 //! One strategy on one problem, for a fixed amount of work.
 
 use mep::Evidence;
+use mep_kernel::logic::Derivation;
 use mep_prover::engines::Progress;
 use mep_prover::portfolio::{EngineFactory, Strategy};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,6 +21,16 @@ pub fn trial(
     strategy: &Strategy,
     work: u64,
 ) -> Result<(Verdict, u64), String> {
+    observed_trial(factory, strategy, work, |_| ())
+}
+
+/// A [`trial`] that shows its refutation, if it finds one.
+pub fn observed_trial(
+    factory: &EngineFactory,
+    strategy: &Strategy,
+    work: u64,
+    observe: impl FnOnce(&Derivation),
+) -> Result<(Verdict, u64), String> {
     let run = || {
         let (progress, work) = match factory.engine(strategy, work.saturating_mul(4)) {
             Ok(mut engine) => (
@@ -28,6 +39,9 @@ pub fn trial(
             ),
             Err(known) => (*known, 0),
         };
+        if let Progress::Refuted(refutation) = &progress {
+            observe(refutation);
+        }
         let undecided = if matches!(progress, Progress::Paused) {
             Verdict::OutOfWork
         } else {

@@ -6,6 +6,7 @@ pub mod engines;
 mod induction;
 pub mod input;
 pub mod models;
+mod neural;
 pub mod output;
 pub mod portfolio;
 pub mod prepare;

@@ -1,5 +1,6 @@
 //! The training problems.
 
+use fastrand::Rng;
 use mep::Problem;
 use mep_prover::portfolio::ProblemClass;
 use rayon::prelude::*;
@@ -14,8 +15,18 @@ pub struct Example {
     pub class: ProblemClass,
     /// None if nobody knows.
     pub has_model: Option<bool>,
-    /// Every fifth problem of a list steers nothing, so that over-fitting shows.
+    /// A fifth of the families of problems steer nothing, so that over-fitting shows.
     pub is_held_out: bool,
+}
+
+/// Near twins have names that agree up to the third digit, or up to Mizar's `__`.
+fn is_held_out(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let digits = name.match_indices(|it: char| it.is_ascii_digit());
+    let third_digit = digits.map(|it| it.0).nth(2);
+    let end = name.find("__").or(third_digit).unwrap_or(name.len());
+    let mix = |hash: u64, byte| Rng::with_seed(hash ^ u64::from(byte)).u64(..);
+    name[..end].bytes().fold(0, mix) % 5 == 0
 }
 
 /// Each list is a table with a heading, whose lines start with a path under `root` and an SZS status.
@@ -25,7 +36,7 @@ pub fn read(root: &Path, lists: &[PathBuf]) -> Result<Vec<Example>, Box<dyn Erro
         let text = std::fs::read_to_string(list)
             .map_err(|error| format!("{}: {error}", list.display()))?;
         let lines: Vec<&str> = text.lines().skip(1).collect();
-        let read_line = |(number, line): (usize, &&str)| {
+        let read_line = |line: &&str| {
             let mut fields = line.split('\t');
             let path = fields.next().unwrap_or_default();
             let status = fields.next().unwrap_or_default();
@@ -37,13 +48,12 @@ pub fn read(root: &Path, lists: &[PathBuf]) -> Result<Vec<Example>, Box<dyn Erro
                 class: ProblemClass::of(&problem),
                 problem: problem.into(),
                 has_model,
-                is_held_out: number % 5 == 4,
+                is_held_out: is_held_out(path),
             })
         };
         examples.extend(
             lines
                 .par_iter()
-                .enumerate()
                 .map(read_line)
                 .collect::<Result<Vec<_>, mep::input::InputError>>()?,
         );
@@ -79,7 +89,7 @@ pub fn diluted(
             .filter_map(|statement| statement.split_once(','))
     };
     let dilute = |member: usize| {
-        let rng = &mut fastrand::Rng::with_seed(member as u64);
+        let rng = &mut Rng::with_seed(member as u64);
         let others = rng.choose_multiple(
             0..members.len(),
             members.len() * (1 + member / EVERY % 3) / 6,

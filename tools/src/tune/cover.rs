@@ -102,6 +102,21 @@ impl Schedule {
         soonest
     }
 
+    /// Goes on with those slices of an earlier schedule that add to this one, up to this much work.
+    pub fn continued_by(mut self, earlier: Self, work: u64) -> Self {
+        for (record, until) in earlier.slices {
+            if !self
+                .slices
+                .iter()
+                .any(|own| own.0 == record && own.1 >= until)
+            {
+                self.slices.push((record, until));
+            }
+        }
+        self.truncate(work);
+        self
+    }
+
     /// Cuts the schedule after the slice in which one core reaches this much work.
     pub fn truncate(&mut self, work: u64) {
         let mut had = HashMap::new();

@@ -8,9 +8,10 @@ use mep_prover::portfolio::{EngineFactory, EngineKind};
 use rayon::prelude::*;
 use std::io::{Result, Write};
 
-const PROOFS_PER_PROBLEM: usize = 5;
 /// A quicker proof has no choices to learn from.
 const MIN_WORK: u64 = 30_000;
+/// A proof that is sought more than once has so many of its options varied.
+const CHANGES: usize = 5;
 
 /// A fixed number of rows, some of them padding. Each is a weight and the features.
 /// The used clauses share `importance`. An unused one weighs what the clauses that it stands for would cost.
@@ -44,8 +45,15 @@ fn sample(clauses: &[(Features, Label)], importance: f32, rng: &mut Rng) -> Vec<
     rows
 }
 
-/// Writes a [`sample`] of each search, as `f32`. Each proof is sought again by its strategy, every second one with `settings`.
-pub fn write(results: &Results, settings: &str, seed: u64, out: &mut impl Write) -> Result<()> {
+/// Writes a [`sample`] of each search, as `f32`. So many proofs of each problem are sought again, by their
+/// strategies or by variations, every second one with `settings`.
+pub fn write(
+    results: &Results,
+    settings: &str,
+    seed: u64,
+    count: usize,
+    out: &mut impl Write,
+) -> Result<()> {
     let rows = |number: usize| {
         let example = &results.examples[number];
         let rng = &mut Rng::with_seed(seed << 32 | number as u64);
@@ -59,22 +67,19 @@ pub fn write(results: &Results, settings: &str, seed: u64, out: &mut impl Write)
                 record.solved(number).filter(|&work| work >= MIN_WORK)?,
             ))
         });
-        let proofs = rng.choose_multiple(proofs, PROOFS_PER_PROBLEM);
+        let proofs = rng.choose_multiple(proofs, count);
         let mut rows = Vec::new();
-        for (place, &(strategy, work)) in proofs.iter().enumerate() {
+        for (place, &(strategy, work)) in proofs.iter().cycle().take(count).enumerate() {
+            let changes = if place < proofs.len() { 0 } else { CHANGES };
+            let strategy = &strategy.varied(changes, rng);
             let changed = strategy.with(settings).ok().filter(|_| place % 2 == 1);
             let mut engine = EngineFactory::new(example.problem.clone())
                 .saturation(changed.as_ref().unwrap_or(strategy));
-            engine.trace();
             engine.run(work * 2 + MIN_WORK * 10);
             let clauses = engine.examples();
             if clauses.iter().any(|clause| clause.1 == Label::Used) {
                 let hardness = (engine.work() as f32 / MIN_WORK as f32).ln_1p().powf(1.7);
-                rows.extend(sample(
-                    &clauses,
-                    hardness / (proofs.len() as f32).sqrt(),
-                    rng,
-                ));
+                rows.extend(sample(&clauses, hardness, rng));
             }
         }
         rows

@@ -9,7 +9,7 @@ use mep_prover::portfolio::{EngineKind, ProblemClass, Strategy};
 /// A problem that the schedule solves within this many times a candidate's work is not worth the candidate's while.
 const EASY: u64 = 6;
 
-fn candidate(
+pub fn variation(
     results: &Results,
     schedule: &Schedule,
     engines: &[EngineKind],
@@ -103,15 +103,15 @@ pub fn retry(
     Ok(())
 }
 
-/// Tries one candidate with this much work for each problem. Returns what it won, of how many tried.
+/// Tries one candidate with this much work for each problem, and prints what it won.
 pub fn step(
     results: &mut Results,
     engines: &[EngineKind],
     class: ProblemClass,
     work: u64,
-    settings: &str,
+    candidate: impl FnOnce(&Results, &Schedule, &mut Rng) -> Strategy,
     rng: &mut Rng,
-) -> std::io::Result<(usize, usize, usize)> {
+) -> std::io::Result<()> {
     let schedule = Schedule::greedy(results, engines, class);
     let training = worth_trying(results, class);
     let mut hard = Vec::new();
@@ -133,15 +133,12 @@ pub fn step(
     let (sampled, rest) = unsolved.split_at(unsolved.len().min(hard.len() / 2 + 10));
     hard.extend(sampled);
     rng.shuffle(&mut hard);
-    let strategy = candidate(results, &schedule, engines, rng);
-    let strategy = strategy
-        .with(settings)
-        .ok()
-        .filter(|_| rng.u32(..4) > 0)
-        .unwrap_or(strategy);
+    let strategy = candidate(results, &schedule, rng);
     let wants_model =
         strategy.engine == EngineKind::Model && !strategy.text().contains("instantiate");
-    let is_partial = strategy.text().contains("sine=");
+    let is_partial = ["sine=", "premises=", "guards=", "sorts="]
+        .iter()
+        .any(|option| strategy.text().contains(option));
     let can_answer = |example: &usize| {
         if results.examples[*example].has_model == Some(true) {
             !is_partial
@@ -161,13 +158,18 @@ pub fn step(
             .iter()
             .filter(|&&example| results.records[record].solved(example).is_some())
             .count();
-        if (won + 1) * 12 <= tried {
-            return Ok((record, won, tried));
+        if (won + 1) * 20 <= tried {
+            break;
         }
     }
-    if won * 8 >= tried {
+    if won * 10 >= tried {
         results.run(record, &rest, work)?;
         results.run(record, &easy, work.min(400_000))?;
     }
-    Ok((record, won, tried))
+    let text = results.records[record].strategy.text();
+    println!(
+        "{:14}{won:3} of {tried:3} at {work:9}  {text}",
+        class.name()
+    );
+    Ok(())
 }

@@ -4,12 +4,15 @@ mod corpus;
 mod cover;
 mod examples;
 mod explore;
+mod premises;
 mod results;
+mod tail;
 
 use clap::{Parser, Subcommand};
 use cover::Schedule;
+use fastrand::Rng;
 use mep::portfolio::EngineKind::{self, Delta, Saturation, Tableau};
-use mep_prover::portfolio::{ProblemClass, Strategy, WORK_PER_SECOND};
+use mep_prover::portfolio::{ProblemClass, Strategy, WORK_PER_SECOND, tabled_slices};
 use results::Results;
 use std::fmt::Write;
 use std::io::Result;
@@ -20,9 +23,16 @@ use std::time::Instant;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The sets of engines that get schedules of their own.
-const ENGINE_SETS: [&[EngineKind]; 3] = [&EngineKind::ALL, &[Saturation], &[Tableau, Delta]];
-/// A table ends here. After it, mep goes round again with larger slices.
-const TABLE_WORK: u64 = 4 * WORK_PER_SECOND;
+const ENGINE_SETS: [&[EngineKind]; 4] = [
+    &EngineKind::ALL,
+    &[Saturation],
+    &[Tableau, Delta],
+    &[Tableau],
+];
+/// The part of a table that covers the recorded runs ends here.
+const TABLE_WORK: u64 = 10 * WORK_PER_SECOND;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Tune mep's schedule. It counts work, not seconds, and resumes from its results file
 #[derive(Parser)]
@@ -36,15 +46,36 @@ struct Tune {
     /// Also make large problems from the theorems in this folder of the root, which share a library
     #[arg(long)]
     library: Option<String>,
+    /// Hold out no problem, once the choices are made that those were to judge
+    #[arg(long)]
+    all: bool,
     /// The file of all runs so far
     #[arg(long)]
     results: PathBuf,
+    /// The engines whose schedule is tuned
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "tableau,delta,saturation,model,smt"
+    )]
+    engine: Vec<EngineKind>,
     #[command(subcommand)]
     job: Job,
 }
 
 #[derive(Subcommand)]
 enum Job {
+    /// Run the start of the table that mep has now
+    Baseline {
+        #[arg(long)]
+        work: u64,
+    },
+    /// Try candidates as `explore` does. Each line of standard input has a class, the work and a strategy
+    Try,
+    /// Print the data that `train_premises.py` learns from
+    Premises,
     /// Count what each strategy solves
     Compare {
         strategies: Vec<Strategy>,
@@ -53,16 +84,12 @@ enum Job {
         /// Take every Nth problem
         #[arg(long, default_value_t = 1)]
         every: usize,
+        /// Take only the problems that are held out
+        #[arg(long)]
+        held_out: bool,
     },
     /// Look for strategies that add to the schedule
     Explore {
-        #[arg(
-            long,
-            value_enum,
-            value_delimiter = ',',
-            default_value = "tableau,delta,saturation,model,smt"
-        )]
-        engine: Vec<EngineKind>,
         /// A candidate's work on each problem is one of these
         #[arg(long, value_delimiter = ',', default_value = "1000000,1000000,3000000")]
         work: Vec<u64>,
@@ -72,7 +99,7 @@ enum Job {
         #[arg(long, default_value = "")]
         with: String,
     },
-    /// Run the start of the default schedules with other options
+    /// Run the start of the tuned schedules with other options
     Retry {
         /// Such as `network=4`
         #[arg(long)]
@@ -87,6 +114,9 @@ enum Job {
         with: String,
         #[arg(long, default_value_t = 0)]
         seed: u64,
+        /// The searches on each problem
+        #[arg(long, default_value_t = 5)]
+        proofs: usize,
     },
     /// Print the schedule table
     Table,
@@ -102,15 +132,14 @@ fn compare(
     results: &mut Results,
     strategies: Vec<Strategy>,
     work: u64,
-    every: usize,
+    examples: &[usize],
 ) -> Result<()> {
-    let examples = Vec::from_iter((0..results.examples.len()).step_by(every));
     let mut first = None;
     println!("solved  gained  lost  ns/work");
     for strategy in strategies {
         let record = results.record(strategy);
         let started = Instant::now();
-        let pace = results.run(record, &examples, work).map(|done| {
+        let pace = results.run(record, examples, work).map(|done| {
             started.elapsed().as_nanos() as f64 * rayon::current_num_threads() as f64 / done as f64
         })?;
         let first = *first.get_or_insert(record);
@@ -144,7 +173,7 @@ fn explore(
     with: &str,
 ) -> Result<()> {
     let started = Instant::now();
-    let rng = &mut fastrand::Rng::with_seed(results.records.len() as u64);
+    let rng = &mut Rng::with_seed(results.records.len() as u64);
     // Each class gets time in proportion to its problems.
     let mut spent = ProblemClass::ALL.map(|class| {
         (
@@ -165,13 +194,64 @@ fn explore(
     {
         let began = Instant::now();
         let work = works[rng.usize(..works.len())];
-        let (record, won, tried) = explore::step(results, engines, *class, work, with, rng)?;
+        let candidate = |results: &Results, schedule: &Schedule, rng: &mut Rng| {
+            let strategy = explore::variation(results, schedule, engines, rng);
+            let changed = strategy.with(with).ok().filter(|_| rng.u32(..4) > 0);
+            changed.unwrap_or(strategy)
+        };
+        explore::step(results, engines, *class, work, candidate, rng)?;
         *time += began.elapsed().as_secs_f64();
-        println!(
-            "{:14}{won:3} of {tried:3} at {work:9}  {}",
-            class.name(),
-            results.records[record].strategy.text()
-        );
+    }
+    Ok(())
+}
+
+fn try_candidates(
+    results: &mut Results,
+    engines: &[EngineKind],
+) -> std::result::Result<(), Failure> {
+    let rng = &mut Rng::with_seed(results.records.len() as u64);
+    for line in std::io::stdin().lines() {
+        let line = line?;
+        let [class, work, strategy] = Vec::from_iter(line.split(' '))[..] else {
+            return Err(
+                format!("`{line}` is not a class, an amount of work and a strategy").into(),
+            );
+        };
+        let class = ProblemClass::ALL
+            .into_iter()
+            .find(|it| it.name() == class)
+            .ok_or("no such class")?;
+        let strategy: Strategy = strategy.parse()?;
+        explore::step(
+            results,
+            engines,
+            class,
+            work.parse()?,
+            |_, _, _| strategy,
+            rng,
+        )?;
+    }
+    Ok(())
+}
+
+/// The schedule that mep has now.
+fn tabled(results: &mut Results, engines: &[EngineKind], class: ProblemClass) -> Schedule {
+    let slices = tabled_slices(engines, class).into_iter();
+    let slices = slices.map(|(strategy, work)| (results.record(strategy), work));
+    Schedule {
+        class,
+        slices: slices.collect(),
+    }
+}
+
+fn baseline(results: &mut Results, engines: &[EngineKind], work: u64) -> Result<()> {
+    for class in ProblemClass::ALL {
+        let mut schedule = tabled(results, engines, class);
+        schedule.truncate(work);
+        let examples =
+            (0..results.examples.len()).filter(|&it| results.examples[it].class == class);
+        let examples = examples.collect();
+        explore::retry(results, &schedule, examples, "")?;
     }
     Ok(())
 }
@@ -192,7 +272,7 @@ fn names(engines: &[EngineKind]) -> String {
     Vec::from_iter(engines.iter().map(|engine| engine.name())).join(",")
 }
 
-fn table(results: &Results) -> std::result::Result<String, std::fmt::Error> {
+fn table(results: &mut Results) -> std::result::Result<String, std::fmt::Error> {
     let mut definitions = String::new();
     let mut sections = String::new();
     let mut named = Vec::new();
@@ -206,6 +286,11 @@ fn table(results: &Results) -> std::result::Result<String, std::fmt::Error> {
         for schedule in schedules(results, engines, TABLE_WORK) {
             if (schedule.class == ProblemClass::Theories) != has_theories {
                 continue;
+            }
+            let old = tabled(results, engines, schedule.class);
+            let mut schedule = schedule.continued_by(old, TABLE_WORK);
+            if engines.contains(&Saturation) && !has_theories {
+                tail::append(&mut schedule, engines, results);
             }
             writeln!(sections, "\n[{} {}]", names(engines), schedule.class.name())?;
             for (record, until) in schedule.slices {
@@ -280,27 +365,39 @@ fn report(results: &mut Results, fill: u64) -> Result<()> {
     Ok(())
 }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
+fn main() -> std::result::Result<(), Failure> {
     let tune = Tune::parse();
     let mut examples = corpus::read(&tune.root, &tune.list)?;
     if let Some(folder) = &tune.library {
         examples.extend(corpus::diluted(&tune.root, folder, &examples)?);
     }
+    for example in &mut examples {
+        example.is_held_out &= !tune.all;
+    }
     let results = &mut Results::open(&tune.results, &examples)?;
+    let engines = &tune.engine;
     match tune.job {
         Job::Compare {
             strategies,
             work,
             every,
-        } => compare(results, strategies, work, every)?,
+            held_out,
+        } => {
+            let all = (0..results.examples.len())
+                .filter(|&it| !held_out || results.examples[it].is_held_out);
+            let examples = Vec::from_iter(all.step_by(every));
+            compare(results, strategies, work, &examples)?
+        }
+        Job::Baseline { work } => baseline(results, engines, work)?,
+        Job::Try => try_candidates(results, engines)?,
+        Job::Premises => premises::write(results, &mut std::io::stdout())?,
         Job::Explore {
-            engine,
             work,
             seconds,
             with,
-        } => explore(results, &engine, &work, seconds, &with)?,
+        } => explore(results, engines, &work, seconds, &with)?,
         Job::Retry { with, work } => {
-            schedules(results, &EngineKind::ALL, work).try_for_each(|schedule| {
+            schedules(results, engines, work).try_for_each(|schedule| {
                 explore::retry(
                     results,
                     &schedule,
@@ -309,8 +406,8 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
                 )
             })?
         }
-        Job::Examples { with, seed } => {
-            examples::write(results, &with, seed, &mut std::io::stdout())?
+        Job::Examples { with, seed, proofs } => {
+            examples::write(results, &with, seed, proofs, &mut std::io::stdout())?
         }
         Job::Table => print!("{}", table(results)?),
         Job::Report { fill } => report(results, fill)?,

@@ -1,8 +1,9 @@
 //! Every run so far, in a file that only grows. A line is a strategy's text, or a run of the last one named.
 
 use crate::corpus::Example;
+use crate::premises::used_premises;
 use mep_prover::portfolio::{EngineFactory, Strategy};
-use mep_tools::trial::{Verdict, trial};
+use mep_tools::trial::{Verdict, observed_trial};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::fs::File;
@@ -31,6 +32,8 @@ pub struct Record {
     pub strategy: Strategy,
     /// By example.
     pub runs: HashMap<usize, Run>,
+    /// By example: the steps of the prepared clauses that the proof used.
+    pub premises: HashMap<usize, Vec<u32>>,
 }
 
 impl Record {
@@ -66,18 +69,23 @@ impl<'a> Results<'a> {
             .collect();
         let mut record = None;
         for line in std::fs::read_to_string(path)?.lines() {
-            let Some((path, run)) = line.split_once('\t') else {
+            let fields = Vec::from_iter(line.split('\t'));
+            let [path, kind, work, ref used @ ..] = fields[..] else {
                 record = line.parse().ok().map(|strategy| results.record(strategy));
                 continue;
             };
-            let run = run.split_once('\t').and_then(|(kind, work)| {
-                let work = work.parse().ok()?;
+            let run = work.parse().ok().and_then(|work| {
                 [Run::Solved(work), Run::GaveUp(work), Run::Unsolved(work)]
                     .into_iter()
                     .find(|run| run.parts().0 == kind)
             });
             if let (Some(record), Some(&example), Some(run)) = (record, numbers.get(path), run) {
-                results.records[record].runs.insert(example, run);
+                let record = &mut results.records[record];
+                record.runs.insert(example, run);
+                let used = Vec::from_iter(used.iter().filter_map(|step| step.parse().ok()));
+                if !used.is_empty() {
+                    record.premises.insert(example, used);
+                }
             }
         }
         Ok(results)
@@ -92,6 +100,7 @@ impl<'a> Results<'a> {
                 self.records.push(Record {
                     strategy,
                     runs: HashMap::new(),
+                    premises: HashMap::new(),
                 });
                 self.records.len() - 1
             })
@@ -99,12 +108,16 @@ impl<'a> Results<'a> {
 
     /// Makes those of the runs whose result is not known, and returns the work that they took.
     pub fn run(&mut self, record: usize, examples: &[usize], work: u64) -> Result<u64> {
-        let Record { strategy, runs } = &mut self.records[record];
+        let Record {
+            strategy,
+            runs,
+            premises,
+        } = &mut self.records[record];
         let is_open = |example: &&usize| {
             runs.get(*example)
                 .is_none_or(|run| matches!(*run, Run::Unsolved(tried) if tried < work))
         };
-        let new: Vec<(usize, Run)> = examples
+        let new: Vec<(usize, (Run, Vec<u32>))> = examples
             .par_iter()
             .with_max_len(1)
             .filter(is_open)
@@ -112,30 +125,35 @@ impl<'a> Results<'a> {
             .collect();
         let mut lines = format!("{}\n", strategy.text());
         let mut total = 0;
-        for &(number, run) in &new {
+        for (number, (run, used)) in new {
             let (kind, work) = run.parts();
-            lines += &format!("{}\t{kind}\t{work}\n", self.examples[number].path);
+            let steps = String::from_iter(used.iter().map(|step| format!("\t{step}")));
+            lines += &format!("{}\t{kind}\t{work}{steps}\n", self.examples[number].path);
             total += work;
+            runs.insert(number, run);
+            if !used.is_empty() {
+                premises.insert(number, used);
+            }
         }
-        runs.extend(new);
         self.file.write_all(lines.as_bytes()).map(|()| total)
     }
 }
 
-fn run(example: &Example, strategy: &Strategy, limit: u64) -> Run {
+/// The result, and the premises of the proof.
+fn run(example: &Example, strategy: &Strategy, limit: u64) -> (Run, Vec<u32>) {
     let started = std::time::Instant::now();
-    let result = trial(
-        &EngineFactory::new(example.problem.clone()),
-        strategy,
-        limit,
-    );
+    let factory = EngineFactory::new(example.problem.clone());
+    let mut used = Vec::new();
+    let result = observed_trial(&factory, strategy, limit, |refutation| {
+        used = used_premises(&factory, strategy, refutation)
+    });
     let complain = |why: &str| eprintln!("{why}: {} --strategy {}", example.path, strategy.text());
     if started.elapsed().as_secs_f64()
         > 0.1 + 6.0 * limit as f64 / mep::portfolio::WORK_PER_SECOND as f64
     {
         complain(&format!("{:.2?} for {limit} work", started.elapsed()));
     }
-    match result {
+    let run = match result {
         Ok((Verdict::OutOfWork, work)) => Run::Unsolved(work),
         Ok((Verdict::GaveUp, work)) => Run::GaveUp(work),
         Ok((verdict, work))
@@ -153,5 +171,6 @@ fn run(example: &Example, strategy: &Strategy, limit: u64) -> Run {
             complain(&why);
             Run::GaveUp(limit)
         }
-    }
+    };
+    (run, used)
 }

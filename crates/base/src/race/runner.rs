@@ -94,7 +94,10 @@ impl<P: Portfolio> Runner<P> {
             {
                 return progress;
             }
-            if shared.is_short_of_memory.swap(false, Relaxed) && !self.free_others(turn.entry) {
+            if shared.is_short_of_memory.swap(false, Relaxed)
+                && !self.free_others(turn.entry)
+                && !search.shrink()
+            {
                 return Progress::Exhausted;
             }
         }

@@ -250,8 +250,8 @@ impl<Strategy: Clone, Evidence> Scheduler<Strategy, Evidence> {
         total
     }
 
-    /// Retires the waiting strategies that did a third of all live work, the oldest first, for the caller to free.
-    /// Retires none if the running one has done more than that itself.
+    /// Takes the waiting searches that did a third of all live work, the oldest first, for the caller to free.
+    /// Takes none if the running one has done more than that itself.
     pub fn shed(&mut self, running: usize) -> Vec<BoxedSearch<Evidence>> {
         let own = self.entries[running].work;
         let mut waiting: Vec<_> = self
@@ -271,6 +271,11 @@ impl<Strategy: Clone, Evidence> Scheduler<Strategy, Evidence> {
         {
             wanted = wanted.saturating_sub(entry.work);
             freed.extend(entry.retire());
+            // It may well fit later, when the others have gone.
+            if self.schedule.vary.is_some() {
+                entry.state = State::Waiting(None);
+                entry.work = 0;
+            }
         }
         freed
     }
@@ -336,6 +341,21 @@ mod tests {
             ('a', false, false),
         ];
         assert_eq!(expected.map(|_| take_turn(&mut scheduler)), expected);
+    }
+
+    #[test]
+    fn a_search_that_is_shed_starts_again_at_its_next_turn() {
+        let schedule = Schedule {
+            strategies: vec!['a', 'b'],
+            slices: vec![(0, 100), (1, 10), (0, 200)],
+            vary: Some(|_, _| 'v'),
+            share: Share::default(),
+        };
+        let mut scheduler = Scheduler::new(schedule, u64::MAX);
+        take_turn(&mut scheduler);
+        let running = scheduler.next().unwrap();
+        assert_eq!(scheduler.shed(running.entry).len(), 1);
+        assert_eq!(take_turn(&mut scheduler), ('a', false, false));
     }
 
     #[test]

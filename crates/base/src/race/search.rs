@@ -35,6 +35,11 @@ pub trait Search<Evidence>: Send {
     fn counters(&self) -> Counters {
         Counters::new()
     }
+
+    /// Is called when memory is short, and this search has most of it. If it returns false, it is dropped.
+    fn shrink(&mut self) -> bool {
+        false
+    }
 }
 
 pub enum Progress<Evidence> {

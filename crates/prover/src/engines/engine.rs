@@ -31,6 +31,11 @@ pub trait Engine: Send {
 
     fn counters(&self) -> Counters;
 
+    /// Frees much of its memory, at some risk of losing the proof. False if it cannot.
+    fn shrink(&mut self) -> bool {
+        false
+    }
+
     /// Values that satisfy much of the problem, if the search has met any since the last call.
     fn take_candidate(&mut self) -> Option<Interpretation> {
         None

@@ -81,6 +81,10 @@ impl Search<Win> for CheckedEngine {
     fn counters(&self) -> Counters {
         self.engine.counters()
     }
+
+    fn shrink(&mut self) -> bool {
+        self.engine.shrink()
+    }
 }
 
 impl CheckedEngine {

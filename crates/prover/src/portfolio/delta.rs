@@ -105,6 +105,10 @@ impl Engine for Delta {
         self.bottom_up.work() + self.past_work + self.tableau.as_ref().map_or(0, Engine::work)
     }
 
+    fn shrink(&mut self) -> bool {
+        self.bottom_up.shrink()
+    }
+
     fn counters(&self) -> Counters {
         let mut counters = self.past_counters.clone();
         add_counters(

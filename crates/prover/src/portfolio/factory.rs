@@ -2,8 +2,8 @@
 
 use super::delta::Delta;
 use super::{EngineKind, Strategy};
-use crate::engines::finite::ModelFinder;
-use crate::engines::ground::Herbrand;
+use crate::engines::finite::{GrowingEnumeration, ModelFinder};
+use crate::engines::ground::{ClosedDomain, Herbrand};
 use crate::engines::saturation::Saturation;
 use crate::engines::smt::Smt;
 use crate::engines::tableau::Tableau;
@@ -11,6 +11,7 @@ use crate::engines::{Engine, Progress};
 use crate::prepare::ClauseSet;
 use crate::prepare::{
     Preparation, Relevance, has_unstated_axioms, may_equate_numerals, prepare_unless_cancelled,
+    select_premises,
 };
 use hashbrown::HashMap;
 use mep_base::race::{Cancellation, lock};
@@ -60,11 +61,21 @@ impl EngineFactory {
     }
 
     fn prepare(&self, strategy: &Strategy) -> Option<Arc<ClauseSet>> {
+        let set = self.clauses(strategy)?;
+        Some(match strategy.preparation.premises {
+            0 => set,
+            count => select_premises(&set, count as usize).into(),
+        })
+    }
+
+    /// A strategy's clauses, before the network selects among them. None if the race has ended.
+    pub fn clauses(&self, strategy: &Strategy) -> Option<Arc<ClauseSet>> {
         let problem = &*self.problem;
         let selected = self.select(strategy);
         let preparation = Preparation {
             sine: 0,
             sine_depth: 0,
+            premises: 0,
             ..strategy.preparation
         };
         let key = (selected.clone(), preparation.clone());
@@ -81,7 +92,7 @@ impl EngineFactory {
     #[doc(hidden)]
     pub fn saturation(&self, strategy: &Strategy) -> Saturation {
         let set = self.prepare(strategy).expect("only a race cancels");
-        Saturation::new((*set).clone(), &strategy.saturation, u64::MAX)
+        Saturation::traced((*set).clone(), &strategy.saturation)
     }
 
     /// An engine that can hope for `horizon` work, or else what is known with no search.
@@ -106,6 +117,10 @@ impl EngineFactory {
         if strategy.engine == EngineKind::Model && has_unstated_axioms(&self.problem) {
             return Err(gives_up());
         }
+        if strategy.engine == EngineKind::Model && strategy.model.orderly {
+            let engine = GrowingEnumeration::new(&self.problem).ok_or_else(gives_up)?;
+            return Ok(Box::new(engine));
+        }
         let set = self.prepare(strategy).ok_or_else(gives_up)?;
         if let Some(refutation) = set.refutation() {
             return Err(Progress::Refuted(refutation).into());
@@ -123,9 +138,10 @@ impl EngineFactory {
                 horizon,
             )),
             EngineKind::Smt => unreachable!("it makes its own clauses"),
-            EngineKind::Model if strategy.model.instantiate => {
-                Box::new(Herbrand::new((*set).clone()))
-            }
+            EngineKind::Model if strategy.model.instantiate => match ClosedDomain::new(&set) {
+                Some(engine) => Box::new(engine),
+                None => Box::new(Herbrand::new((*set).clone())),
+            },
             EngineKind::Model => {
                 Box::new(ModelFinder::new(set.clone(), &strategy.model).ok_or_else(gives_up)?)
             }

@@ -22,5 +22,5 @@ pub use mep_base::race::{Share, Threads, WORK_PER_SECOND};
 pub use outcome::{Hints, Outcome, Status, StuckCase};
 pub use prover::Prover;
 pub(crate) use prover::Watch;
-pub use schedule::{ProblemClass, named_strategies, stable_strategies};
+pub use schedule::{ProblemClass, named_strategies, stable_strategies, tabled_slices};
 pub use strategy::{EngineKind, Strategy, StrategyError};

@@ -4,9 +4,10 @@
 //! line `name work` in it lets that strategy go on until it has done that much work, in thousands.
 
 use super::{EngineKind, Guest, Strategy};
+use crate::engines::ground::closure_elements;
 use crate::prepare::has_equality;
 use mep_base::race::{Schedule, Share};
-use mep_kernel::logic::{Format, Problem, Statement, Symbol};
+use mep_kernel::logic::{Format, Problem, Statement, Symbol, Terms};
 
 /// For first-order problems and for those with theories, which are tuned apart.
 const TABLES: [&str; 2] = [
@@ -14,7 +15,7 @@ const TABLES: [&str; 2] = [
     include_str!("schedule_theories.txt"),
 ];
 
-/// Strategies that every schedule ends with. Each can answer whatever its engine can, given time.
+/// Strategies that every schedule has. Each can answer whatever its engine can, given time.
 const COMPLETE: [(&str, &str); 6] = [
     // Each split costs a call of the solver, which is quadratic along a chain of thousands.
     ("unsplit", "saturation:network=4,split=never"),
@@ -24,7 +25,7 @@ const COMPLETE: [(&str, &str); 6] = [
     ("finite-models", "model:"),
     ("e-matching", "smt:"),
 ];
-/// Hands the clauses of a propositional problem to the SAT solver as they are.
+/// Hands the SAT solver a propositional problem, or all instances of one that lists its elements.
 const SAT: (&str, &str) = ("sat", "model:instantiate=true");
 /// A deep term may need a proof as deep. Only a tableau that does not look at its path finds that in linear time.
 const CHAINS: (&str, &str) = ("chains", "tableau:regularity=false");
@@ -35,8 +36,14 @@ const LARGE_STATEMENT: u32 = 1_000;
 const SAT_SLICE: u64 = 500_000_000;
 /// The slices before the SAT solver's, which settle an easy first-order problem with a more readable proof.
 const SLICES_BEFORE_SAT: usize = 3;
+/// For a problem whose axioms list all elements, after the slices that settle an easy one.
+const DOMAIN_SLICE: u64 = 150_000_000;
+const SLICES_BEFORE_DOMAIN: usize = 10;
+/// Only the SMT engine knows that datatypes have no cycles.
+const DATATYPES_SLICE: u64 = 300_000;
 const WORK_PER_STATEMENT: u64 = 2_000;
 const COMPLETE_SLICE: u64 = 2_000_000;
+const WORK_BEFORE_COMPLETE: u64 = 100_000_000;
 /// A variation changes up to this many options.
 const VARIED_OPTIONS: usize = 4;
 
@@ -150,29 +157,10 @@ pub(super) fn for_problem(
     let mut names = indexmap::IndexSet::new();
     let class = ProblemClass::of(problem);
     let mut slices = slices(engines, class, problem.statements.len());
-    if problem
-        .statements
-        .iter()
-        .all(|statement| statement.formula.is_ground())
-    {
-        let (engine, name, place) = match class {
-            ProblemClass::Theories => (EngineKind::Smt, "e-matching", 0),
-            _ if has_equality(problem) => (EngineKind::Smt, "e-matching", SLICES_BEFORE_SAT),
-            _ => (EngineKind::Model, SAT.0, SLICES_BEFORE_SAT),
-        };
+    for (engine, place, slice) in special_slices(problem, class) {
         if engines.contains(&engine) {
-            slices.insert(place.min(slices.len()), (name, SAT_SLICE));
+            slices.insert(place.min(slices.len()), slice);
         }
-    }
-    let is_large = |statement: &Statement| problem.terms.size(statement.formula) > LARGE_STATEMENT;
-    if class == ProblemClass::NoEquality
-        && engines.contains(&EngineKind::Tableau)
-        && problem.statements.iter().any(is_large)
-    {
-        slices.insert(
-            SLICES_BEFORE_SAT.min(slices.len()),
-            (CHAINS.0, CHAINS_SLICE),
-        );
     }
     let slices = slices
         .into_iter()
@@ -189,10 +177,68 @@ pub(super) fn for_problem(
 /// A strategy, and the total work that it is to have done.
 type Slice = (&'static str, u64);
 
+/// For the kinds of problem that training has few of. Each slice comes with its engine and its place.
+fn special_slices(problem: &Problem, class: ProblemClass) -> Vec<(EngineKind, usize, Slice)> {
+    let terms = &problem.terms;
+    let statements = || problem.statements.iter();
+    let mut slices = Vec::new();
+    if statements().all(|statement| statement.formula.is_ground()) {
+        let (engine, name, place) = match class {
+            ProblemClass::Theories => (EngineKind::Smt, "e-matching", 0),
+            _ if has_equality(problem) => (EngineKind::Smt, "e-matching", SLICES_BEFORE_SAT),
+            _ => (EngineKind::Model, SAT.0, SLICES_BEFORE_SAT),
+        };
+        slices.push((engine, place, (name, SAT_SLICE)));
+    } else if class != ProblemClass::Theories && !problem.datatypes.is_empty() {
+        slices.push((EngineKind::Smt, 0, ("e-matching", DATATYPES_SLICE)));
+    } else if statements().any(|statement| lists_elements(terms, statement)) {
+        slices.push((
+            EngineKind::Model,
+            SLICES_BEFORE_DOMAIN,
+            (SAT.0, DOMAIN_SLICE),
+        ));
+    }
+    let is_large = |statement: &Statement| terms.size(statement.formula) > LARGE_STATEMENT;
+    if class == ProblemClass::NoEquality && statements().any(is_large) {
+        slices.push((
+            EngineKind::Tableau,
+            SLICES_BEFORE_SAT,
+            (CHAINS.0, CHAINS_SLICE),
+        ));
+    }
+    slices
+}
+
+fn lists_elements(terms: &Terms, statement: &Statement) -> bool {
+    let mut formula = statement.formula;
+    if terms.head(formula) == Symbol::FORALL {
+        formula = terms.binder(formula).1;
+    }
+    let literals = terms.as_clause(formula).unwrap_or_default();
+    literals.len() > 2 && closure_elements(terms, &literals).is_some()
+}
+
+/// The slices that the table has for these engines.
+#[doc(hidden)]
+pub fn tabled_slices(engines: &[EngineKind], class: ProblemClass) -> Vec<(Strategy, u64)> {
+    let slices = section(engines, class).lines().filter_map(slice);
+    let mut slices = Vec::from_iter(slices.map(|(name, work)| (strategy(name), work)));
+    slices.retain(|slice| engines.contains(&slice.0.engine));
+    slices
+}
+
 fn slices(engines: &[EngineKind], class: ProblemClass, statements: usize) -> Vec<Slice> {
     let clausifying = statements as u64 * WORK_PER_STATEMENT;
     let mut slices: Vec<Slice> = section(engines, class).lines().filter_map(slice).collect();
-    slices.extend(COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE.max(clausifying))));
+    let complete = COMPLETE.map(|(name, _)| (name, COMPLETE_SLICE.max(clausifying)));
+    let mut done = hashbrown::HashMap::new();
+    let mut total = 0;
+    let early = slices.iter().take_while(|&&(name, work)| {
+        total += work.saturating_sub(done.insert(name, work).unwrap_or(0));
+        total < WORK_BEFORE_COMPLETE.max(clausifying * complete.len() as u64)
+    });
+    let place = early.count();
+    slices.splice(place..place, complete);
     let texts: hashbrown::HashMap<&str, &str> = named_strategies().collect();
     slices.retain(|(name, _)| {
         let text = texts[name];

@@ -60,11 +60,25 @@ impl EngineKind {
             Self::Saturation => (SaturationOptions::describe(), &[]),
             Self::Smt => (
                 SmtOptions::describe(),
-                &["unfold", "eliminate", "solve", "subsume", "flatten"],
+                &[
+                    "premises",
+                    "unfold",
+                    "eliminate",
+                    "solve",
+                    "subsume",
+                    "flatten",
+                ],
             ),
             Self::Model => (
                 ModelOptions::describe(),
-                &["sine", "sine_depth", "unfold", "eliminate", "flatten"],
+                &[
+                    "sine",
+                    "sine_depth",
+                    "premises",
+                    "unfold",
+                    "eliminate",
+                    "flatten",
+                ],
             ),
         };
         Preparation::describe()
@@ -220,5 +234,22 @@ impl Strategy {
         format!("{}:{}", self.engine.name(), settings.join(","))
             .parse()
             .expect("each value is one of its option's")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_engine_takes_each_value_of_its_options() {
+        for engine in EngineKind::ALL {
+            for option in engine.options() {
+                for value in option.values {
+                    let text = format!("{}:{}={value}", engine.name(), option.name);
+                    assert!(text.parse::<Strategy>().is_ok(), "{text}");
+                }
+            }
+        }
     }
 }

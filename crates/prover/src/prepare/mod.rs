@@ -12,6 +12,7 @@ mod laws;
 mod naming;
 mod normal_form;
 mod order;
+mod premises;
 mod selection;
 mod simplify;
 mod skolem;
@@ -25,6 +26,7 @@ pub use equality::{Equality, axiomatize_equality};
 pub use laws::{exhaustiveness, recursive_datatypes};
 pub(crate) use normal_form::negation_normal_form;
 pub use order::{NumberFacts, axiomatize_numbers};
+pub use premises::{PremiseCosts, PremiseGraph, select_premises};
 pub use selection::Relevance;
 pub(crate) use skolem::skolemize;
 pub(crate) use store::renumber;
@@ -60,6 +62,8 @@ options! {
         sine: u32 = [0, 100, 120, 150, 200, 300, 500],
         /// SInE's depth; 0 is no limit.
         sine_depth: u32 = [0, 1, 2, 3, 4, 6],
+        /// Beside the goal's clauses, keep this many that a trained network finds likeliest; 0 keeps all.
+        premises: u32 = [0, 24, 48, 100, 200, 400],
         /// Subformulas are named where a formula would give more clauses than this.
         naming: u32 = [16, 2, 6, 64],
         /// Push existential quantifiers inwards before Skolemizing.

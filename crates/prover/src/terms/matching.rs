@@ -3,6 +3,18 @@
 use mep_base::descend;
 use mep_kernel::logic::{Term, Terms};
 
+/// The one argument place in which two terms with the same head differ.
+pub fn only_difference(terms: &Terms, [left, right]: [Term; 2]) -> Option<usize> {
+    if left.is_variable() || right.is_variable() || terms.head(left) != terms.head(right) {
+        return None;
+    }
+    let mut places = (0..)
+        .zip(terms.args(left).iter().zip(terms.args(right)))
+        .filter(|(_, (a, b))| a != b);
+    let (place, _) = places.next()?;
+    places.next().is_none().then_some(place)
+}
+
 #[derive(Default)]
 pub struct Matcher {
     values: Vec<Term>,

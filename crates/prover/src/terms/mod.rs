@@ -15,5 +15,5 @@ pub use bindings::{Bindings, Difference, Scoped};
 pub use discrimination::DiscriminationTree;
 pub use fingerprint::{Fingerprint, FingerprintIndex};
 pub use instantiation::Instantiation;
-pub use matching::Matcher;
+pub use matching::{Matcher, only_difference};
 pub use subsumption::{Redundancy, Subsumer, SubsumptionIndex};

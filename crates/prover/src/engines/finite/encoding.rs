@@ -25,7 +25,7 @@ pub(super) struct Encoding {
 }
 
 /// Steps to the next tuple below `limits`. False after the last.
-pub(super) fn advance(tuple: &mut [usize], limits: impl Fn(usize) -> usize) -> bool {
+pub(crate) fn advance(tuple: &mut [usize], limits: impl Fn(usize) -> usize) -> bool {
     (0..tuple.len()).rev().any(|place| {
         tuple[place] = (tuple[place] + 1) % limits(place);
         tuple[place] != 0

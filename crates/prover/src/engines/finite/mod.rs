@@ -4,12 +4,13 @@ mod encoding;
 mod enumeration;
 mod flatten;
 
-pub use enumeration::{Enumerated, Enumeration, TooLarge};
+pub use enumeration::{Enumerated, Enumeration, GrowingEnumeration, TooLarge};
 
 use crate::engines::ground::Herbrand;
 use crate::engines::{Counters, Engine, Progress};
 use crate::prepare::ClauseSet;
-use encoding::{Encoding, advance};
+use encoding::Encoding;
+pub(crate) use encoding::advance;
 use flatten::FlatProblem;
 use mep_base::options;
 use mep_base::sat::Lit;
@@ -23,6 +24,8 @@ options! {
         together: bool = [true, false],
         /// Look for a refutation among the ground instances instead. That is the next step anyway if no size is left.
         instantiate: bool = [false, true],
+        /// Fill in the tables one cell at a time, as `mep models` does, with no SAT solver.
+        orderly: bool = [false, true],
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::abstraction::unify_abstracted;
 use super::clauses::{ClauseId, Conclusion, Eligible, Kept, Recipe, Site, symbol_count};
+use super::options::SaturationOptions;
 use super::store::Store;
 use crate::terms::arithmetic::summands;
 use crate::terms::{Bindings, FingerprintIndex, Instantiation, Scoped};
@@ -10,6 +11,7 @@ use mep_kernel::logic::{Clause, Inference, Literal, Premise, Term, TermMap, Term
 
 /// A conclusion is dropped if it has this many symbols more than two input clauses.
 const MAX_SIZE: u64 = 4_000;
+const SMALL: u64 = 100;
 /// To compare a literal with more than this many others costs more than it saves.
 const MAX_COMPARED: usize = 8;
 /// The most unit clauses that a new one is tried against.
@@ -19,6 +21,7 @@ pub(super) struct Calculus {
     bindings: Bindings,
     instance: Instantiation,
     max_size: u64,
+    notes_redexes: bool,
     work: u64,
 }
 
@@ -58,7 +61,7 @@ impl Parent {
 }
 
 impl Calculus {
-    pub fn new(terms: &Terms, inputs: &[Clause]) -> Self {
+    pub fn new(terms: &Terms, inputs: &[Clause], options: &SaturationOptions) -> Self {
         let sizes = inputs
             .iter()
             .map(|clause| symbol_count(terms, &clause.literals));
@@ -66,6 +69,7 @@ impl Calculus {
             bindings: Bindings::default(),
             instance: Instantiation::default(),
             max_size: MAX_SIZE + 2 * sizes.max().unwrap_or(0),
+            notes_redexes: options.prime,
             work: 0,
         }
     }
@@ -107,15 +111,26 @@ impl Calculus {
             }
             Recipe::Trichotomy(site) => self.trichotomy(store, site, conclusion),
         };
+        let size = symbol_count(&store.derivation.terms, &conclusion.literals);
+        // The ordering may rule out a conclusion after it is built, and a large one misses the cache.
+        self.work += 3 * (size.clamp(SMALL, 4 * MAX_SIZE) - SMALL);
         if !applies {
             return false;
         }
-        let size = symbol_count(&store.derivation.terms, &conclusion.literals);
         let fits = size <= self.max_size;
         self.work += size.min(MAX_SIZE) * 3 / 2;
         conclusion.raw_size = size.min(MAX_SIZE) as u32;
         store.is_complete &= fits;
         fits
+    }
+
+    /// Rewriting can make a clause exponentially large, and each inference would walk all of it.
+    pub fn is_overgrown(&self, store: &mut Store, conclusion: &Conclusion) -> bool {
+        let literals = &conclusion.literals;
+        let is_overgrown = symbol_count(&store.derivation.terms, literals) > self.max_size
+            && !literals.iter().all(|literal| literal.atom.is_ground());
+        store.is_complete &= !is_overgrown;
+        is_overgrown
     }
 
     /// Whether the unit just concluded is a disequation whose sides unify, or unifies with one of
@@ -254,6 +269,10 @@ impl Calculus {
                 .push(Literal::new(atom, literal.positive));
         }
         self.add_other_literals(store, from, conclusion);
+        if self.notes_redexes && !conclusion.is_recorded && !target.is_ground() {
+            let terms = &mut store.derivation.terms;
+            conclusion.redex = Some(self.instantiate(terms, Scoped::new(target, 0)));
+        }
         self.finish(store, Inference::Superposition, &[into, from], conclusion)
     }
 

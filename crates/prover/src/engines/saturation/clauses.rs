@@ -134,6 +134,8 @@ pub(super) struct Kept {
     pub size: u32,
     /// The number of queued clauses that it is a parent of.
     pub children: u32,
+    /// The number of those that were then kept.
+    pub kept_children: u32,
     /// The number of older clauses that it has simplified.
     pub backward_simplifications: u32,
     /// The number of newer clauses that it has simplified.
@@ -156,6 +158,7 @@ impl Kept {
             leaves: Leaves::default(),
             size: u32::try_from(size).unwrap_or(u32::MAX),
             children: 0,
+            kept_children: 0,
             backward_simplifications: 0,
             forward_simplifications: Cell::new(0),
         }
@@ -231,6 +234,10 @@ pub(super) struct Leaves {
     pub distance: f32,
     /// The size of the largest clause between them and this one.
     pub peak: u32,
+    /// Of their [costs](crate::prepare::PremiseCosts): the sum, the greatest, and about the sum without repeats.
+    pub cost: f32,
+    pub most_cost: f32,
+    pub distinct_cost: f32,
     /// A Bloom filter.
     pub set: u64,
 }
@@ -239,12 +246,21 @@ impl Leaves {
     pub fn add(&mut self, other: Self) {
         // Only the share from the goal matters in a huge tree.
         let scale = if self.all + other.all > 1e9 { 0.5 } else { 1.0 };
+        let [lesser, greater] = match self.distinct_cost < other.distinct_cost {
+            true => [*self, other],
+            false => [other, *self],
+        };
+        let novelty =
+            (lesser.set & !greater.set).count_ones() as f32 / lesser.set.count_ones().max(1) as f32;
         *self = Self {
             all: (self.all + other.all) * scale,
             from_goal: (self.from_goal + other.from_goal) * scale,
             theory: (self.theory + other.theory) * scale,
             distance: (self.distance + other.distance) * scale,
             peak: self.peak.max(other.peak),
+            cost: (self.cost + other.cost) * scale,
+            most_cost: self.most_cost.max(other.most_cost),
+            distinct_cost: greater.distinct_cost + novelty * lesser.distinct_cost,
             set: self.set | other.set,
         };
     }
@@ -267,6 +283,8 @@ pub(super) struct Conclusion {
     pub leaves: Leaves,
     /// The number of symbols before simplification.
     pub raw_size: u32,
+    /// The term that a superposition rewrote, if that is noted.
+    pub redex: Option<Term>,
 }
 
 impl Default for Conclusion {
@@ -283,6 +301,7 @@ impl Default for Conclusion {
             from_goal: false,
             leaves: Leaves::default(),
             raw_size: 0,
+            redex: None,
         }
     }
 }
@@ -298,6 +317,7 @@ impl Conclusion {
         self.is_recorded = is_recorded;
         self.is_conditional = false;
         self.level = 0;
+        self.redex = None;
         self.from_goal = false;
     }
 

@@ -112,7 +112,8 @@ impl Saturation {
         let known_steps = self.store.derivation.steps.len();
         conclusion.reset(true);
         let is_needed = self.conclude(recipe, conclusion)
-            && self.simplifiers.simplify_fully(&mut self.store, conclusion);
+            && self.simplifiers.simplify_fully(&mut self.store, conclusion)
+            && !self.calculus.is_overgrown(&mut self.store, conclusion);
         self.splitter
             .suspend(recipe, &conclusion.simplifier_assertions);
         if !is_needed {
@@ -122,6 +123,9 @@ impl Saturation {
         }
         let meaning = |assertion| self.splitter.meaning(assertion);
         let id = self.store.keep(conclusion, copied, meaning);
+        for parent in recipe.parents() {
+            self.store.kept[parent].kept_children += 1;
+        }
         let clause = &self.store.kept[id];
         self.calculus.reserve(clause.variables);
         self.passive.note_kept(recipe, clause.step);
@@ -189,7 +193,7 @@ impl Saturation {
             }
         }
         self.store.kept[id].status = Status::Waiting;
-        self.simplifiers.insert(&self.store, id, &rules);
+        self.simplifiers.insert(&mut self.store, id, &rules);
         self.splitter
             .note_dependent(id, &self.store.kept[id].assertions);
     }
@@ -233,6 +237,9 @@ impl Saturation {
                 continue;
             }
             self.counts.generated += 1;
+            if self.simplifiers.is_composite(&mut self.store, conclusion) {
+                continue;
+            }
             if !self.simplifiers.simplify(&mut self.store, conclusion) {
                 // Only a recorded pass can tell under which assertions it is redundant.
                 if conclusion.is_conditional {

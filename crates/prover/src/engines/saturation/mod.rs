@@ -46,7 +46,9 @@ use active::Active;
 use calculus::Calculus;
 use clauses::Conclusion;
 use given::Agenda;
+use learned::Trace;
 use mep_kernel::logic::StepId;
+use options::Guarded;
 use ordering::TermOrder;
 use passive::Passive;
 use simplification::Simplifiers;
@@ -81,6 +83,20 @@ struct Counts {
 
 impl Saturation {
     pub fn new(set: ClauseSet, options: &SaturationOptions, horizon: u64) -> Self {
+        Self::start(set, options, horizon, None)
+    }
+
+    /// It remembers what [`examples`](Self::examples) needs.
+    pub fn traced(set: ClauseSet, options: &SaturationOptions) -> Self {
+        Self::start(set, options, u64::MAX, Some(Box::default()))
+    }
+
+    fn start(
+        set: ClauseSet,
+        options: &SaturationOptions,
+        horizon: u64,
+        trace: Option<Box<Trace>>,
+    ) -> Self {
         let ClauseSet {
             mut derivation,
             clauses,
@@ -90,14 +106,18 @@ impl Saturation {
         let terms = &derivation.terms;
         let signature = &derivation.signature;
         let facts = symbols::symbol_facts(terms, &clauses, signature.count());
-        let order = TermOrder::new(signature, &facts, options);
-        let is_complete = complete && !options.support && !options.units;
+        let order = TermOrder::new(signature, &symbols::blurred(&facts, options.noise), options);
+        let is_complete = complete
+            && !options.support
+            && !options.units
+            && !options.sorts
+            && options.guards == Guarded::None;
         let mut saturation = Self {
             options: options.clone(),
-            calculus: Calculus::new(terms, &clauses),
+            calculus: Calculus::new(terms, &clauses, options),
             simplifiers: Simplifiers::new(options),
             active: Active::new(options),
-            passive: Passive::new(&derivation, &clauses, &facts, options),
+            passive: Passive::new(&derivation, &clauses, &facts, options, trace),
             splitter: Splitter::new(theories),
             agenda: Agenda::default(),
             refutation: None,
@@ -107,11 +127,6 @@ impl Saturation {
         };
         saturation.add_inputs(clauses);
         saturation
-    }
-
-    /// From now on, remembers what [`examples`](Self::examples) needs.
-    pub fn trace(&mut self) {
-        self.passive.trace = Some(Box::default());
     }
 
     /// After a refutation: the queued clauses, labelled for training.
@@ -152,6 +167,12 @@ impl Engine for Saturation {
             + self.active.work()
             + self.passive.work()
             + self.splitter.work()
+    }
+
+    fn shrink(&mut self) -> bool {
+        let has_shrunk = self.passive.halve(&self.store.kept);
+        self.store.is_complete &= !has_shrunk;
+        has_shrunk
     }
 
     fn counters(&self) -> Counters {

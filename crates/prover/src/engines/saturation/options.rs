@@ -100,6 +100,15 @@ choice! {
     }
 }
 
+choice! {
+    /// Which clauses are simplified under their guards.
+    pub enum Guarded {
+        None,
+        Given,
+        New,
+    }
+}
+
 options! {
     /// How clauses are saturated.
     pub struct SaturationOptions {
@@ -132,7 +141,7 @@ options! {
         /// Share of given clauses: the most promising to a trained network.
         learned: u32 = [60, 0, 8, 20],
         /// Which trained network.
-        network: u32 = [0, 1, 2, 3, 4, 5, 6],
+        network: u32 = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13],
         /// A variable's weight in clause choice, where a symbol's is 4.
         variable: u32 = [4, 1, 2, 3, 6, 8],
         /// A positive literal's weight in clause choice, in percent.
@@ -161,5 +170,13 @@ options! {
         components: bool = [true, false],
         /// Drop unit equations with up to this many variables if all their ground instances are joinable.
         joinable: u32 = [0, 3, 4, 5],
+        /// Drop a superposition if the term that it rewrites has a reducible part.
+        prime: bool = [false, true],
+        /// Treat conditions such as `number(X)` as sorts: no inference uses them while a clause has more.
+        sorts: bool = [false, true],
+        /// In which clauses equations rewrite under conditions, and conditions that follow are dropped.
+        guards: Guarded = [none, given, new],
+        /// Blur the network's log-odds by up to this many hundredths, and the symbols' counts too.
+        noise: u32 = [0, 30, 100, 200],
     }
 }

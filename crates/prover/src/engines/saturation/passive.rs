@@ -7,20 +7,26 @@ use super::options::{SaturationOptions, Select};
 use super::queues::Queues;
 use super::store::Store;
 use super::symbols::SymbolFacts;
+use crate::prepare::PremiseCosts;
 use mep_kernel::logic::{Clause, Derivation, StepId};
 
-/// Bounds the memory of the passive clauses.
-const MAX_PASSIVE: usize = 6_000_000;
+/// A place in the queues has 32 bits.
+const MAX_PASSIVE: usize = 1 << 30;
 /// No clause is dropped while fewer wait.
 const FEW: usize = 200_000;
 
 pub(super) struct Passive {
     queues: Queues,
     evaluation: ClauseEvaluation,
-    /// The number of the network, if one has a share of the choices.
-    network: Option<u32>,
+    /// None if it has no share of the choices.
+    network: Option<&'static Network>,
     /// A feature for the network.
     selects_any_literal: bool,
+    /// In the network's keys.
+    noise: u32,
+    rng: fastrand::Rng,
+    /// About as many recipes as fit in memory.
+    capacity: usize,
     pub statistics: Statistics,
     pub trace: Option<Box<Trace>>,
     work: u64,
@@ -32,16 +38,23 @@ impl Passive {
         inputs: &[Clause],
         facts: &[SymbolFacts],
         options: &SaturationOptions,
+        trace: Option<Box<Trace>>,
     ) -> Self {
+        let network = (options.learned > 0).then(|| Network::numbered(options.network));
+        let costs = (trace.is_some() || network.is_some_and(Network::uses_premise_costs))
+            .then(|| PremiseCosts::new(derivation, inputs));
         let evaluation = ClauseEvaluation::new(facts, options);
         Self {
             queues: Queues::new(evaluation.shares),
             evaluation,
-            network: (options.learned > 0).then_some(options.network),
+            network,
             selects_any_literal: options.select == Select::Any,
-            statistics: Statistics::new(derivation, inputs, facts),
-            trace: None,
-            work: 0,
+            noise: 10 * options.noise,
+            rng: fastrand::Rng::with_seed(options.noise.into()),
+            capacity: MAX_PASSIVE,
+            work: costs.as_ref().map_or(0, |costs| costs.work),
+            statistics: Statistics::new(derivation, inputs, facts, costs),
+            trace,
         }
     }
 
@@ -79,8 +92,10 @@ impl Passive {
             if let Some(trace) = &mut self.trace {
                 trace.queue(terms, recipe, &conclusion.literals, features);
             }
-            if let Some(number) = self.network {
-                keys[LEARNED_QUEUE] = Network::numbered(number).key(&features);
+            if let Some(network) = self.network {
+                keys[LEARNED_QUEUE] = network
+                    .key(&features)
+                    .saturating_add(self.rng.u32(..=self.noise));
                 self.work += if store.derivation.signature.has_theories() {
                     50
                 } else {
@@ -118,12 +133,23 @@ impl Passive {
     /// The limited resource strategy (Riazanov and Voronkov, 2003): drops the clauses that will
     /// not be reached if `expected` more are processed. Returns whether it did.
     pub fn drop_unreachable(&mut self, kept: &KeptClauses, expected: usize) -> bool {
-        let reachable = expected.clamp(FEW / 4, MAX_PASSIVE / 2);
+        let reachable = expected.clamp(FEW / 4, self.capacity / 2);
         if self.queues.len() < FEW || self.queues.len() <= 2 * reachable + FEW / 2 {
             return false;
         }
         self.work += 4 * self.queues.len() as u64;
         self.queues.shrink(reachable, |recipe| kept.is_live(recipe));
+        true
+    }
+
+    /// Drops half of the clauses, and keeps to their number from now on. False if they are few.
+    pub fn halve(&mut self, kept: &KeptClauses) -> bool {
+        if self.queues.len() < FEW {
+            return false;
+        }
+        self.capacity = self.queues.len() * 3 / 4;
+        self.queues
+            .shrink(self.capacity / 2, |recipe| kept.is_live(recipe));
         true
     }
 }

@@ -5,7 +5,7 @@ use super::options::{Pick, SaturationOptions, Select};
 use super::ordering::TermOrder;
 use super::store::Store;
 use crate::terms::arithmetic::is_guard;
-use mep_kernel::logic::{Literal, Operator, Signature, Term, Terms};
+use mep_kernel::logic::{Literal, Operator, Term, Terms};
 use smallvec::SmallVec;
 
 /// Finding the maximal literals is quadratic. In a longer clause, all count as maximal.
@@ -14,6 +14,7 @@ const MAX_COMPARED: usize = 60;
 pub(super) struct LiteralSelection {
     select: Select,
     pick: Pick,
+    has_sorts: bool,
 }
 
 impl LiteralSelection {
@@ -21,6 +22,7 @@ impl LiteralSelection {
         Self {
             select: options.select,
             pick: options.pick,
+            has_sorts: options.sorts,
         }
     }
 
@@ -36,8 +38,12 @@ impl LiteralSelection {
         let order = &mut store.order;
         let literals = &store.kept[id].literals;
         let signature = &store.derivation.signature;
+        let is_sort = |literal: Literal| is_sort_guard(terms, literal);
+        let skips_sorts = self.has_sorts && !literals.iter().copied().all(is_sort);
         let is_maximal = if store.has_numbers {
-            maximal_besides_guards(signature, terms, order, literals)
+            maximal_besides(terms, order, literals, |it| is_guard(signature, terms, it))
+        } else if skips_sorts {
+            maximal_besides(terms, order, literals, is_sort)
         } else {
             maximal_literals(terms, order, literals)
         };
@@ -52,7 +58,7 @@ impl LiteralSelection {
         let is_unambiguous =
             (0..literals.len()).any(|place| is_sole_maximal(place) && literals[place].positive);
         let may_select = |&place: &usize| match self.select {
-            _ if is_inequality(place) => false,
+            _ if is_inequality(place) || skips_sorts && is_sort(literals[place]) => false,
             Select::Negative => !literals[place].positive,
             Select::Ambiguous => !literals[place].positive && !is_unambiguous,
             Select::Maximal => !literals[place].positive && is_maximal[place],
@@ -135,6 +141,17 @@ impl LiteralSelection {
     }
 }
 
+/// Whether it only restricts one variable, as `~ number(X)` and `~ in(X, naturals)` do.
+pub(super) fn is_sort_guard(terms: &Terms, literal: Literal) -> bool {
+    let mut open = terms
+        .args(literal.atom)
+        .iter()
+        .filter(|arg| !arg.is_ground());
+    !literal.positive
+        && !terms.head(literal.atom).is_equality()
+        && matches!((open.next(), open.next()), (Some(arg), None) if arg.is_variable())
+}
+
 /// By place: whether no other literal is greater.
 fn maximal_literals(
     terms: &Terms,
@@ -151,13 +168,13 @@ fn maximal_literals(
 }
 
 /// Guards count only in a clause that has nothing else.
-fn maximal_besides_guards(
-    signature: &Signature,
+fn maximal_besides(
     terms: &Terms,
     order: &mut TermOrder,
     literals: &[Literal],
+    is_guard: impl Fn(Literal) -> bool,
 ) -> SmallVec<[bool; 16]> {
-    let counts = |literal: &Literal| !is_guard(signature, terms, *literal);
+    let counts = |literal: &Literal| !is_guard(*literal);
     let others: SmallVec<[Literal; 16]> = literals.iter().copied().filter(counts).collect();
     if others.is_empty() {
         return maximal_literals(terms, order, literals);

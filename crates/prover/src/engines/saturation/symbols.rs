@@ -49,3 +49,15 @@ pub(super) fn symbol_facts(terms: &Terms, clauses: &[Clause], symbols: usize) ->
     }
     facts
 }
+
+/// The facts with each count up to twice as large, at random. The seed 0 leaves them as they are.
+pub(super) fn blurred(facts: &[SymbolFacts], seed: u32) -> Vec<SymbolFacts> {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let mut facts = facts.to_vec();
+    if seed != 0 {
+        for fact in &mut facts {
+            fact.uses += rng.u32(..=fact.uses);
+        }
+    }
+    facts
+}

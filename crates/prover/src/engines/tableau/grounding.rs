@@ -6,7 +6,7 @@ use crate::engines::ground::{Grounding, Instances};
 use crate::prepare::ClauseSet;
 use crate::terms::{Bindings, Scoped};
 use mep_base::deep;
-use mep_kernel::logic::{Args, Derivation, Literal, Sort, Term, VariableSorts};
+use mep_kernel::logic::{Args, Clause, Derivation, Literal, Sort, Term, VariableSorts};
 
 /// An instance with larger values is left out.
 const MAX_SIZE: u32 = 1_000;
@@ -104,19 +104,12 @@ impl Grounder {
         grounding: &Grounding,
     ) -> Self {
         let anchors = anchors(set, options.anchor);
-        let Derivation {
-            signature, terms, ..
-        } = &mut set.derivation;
-        let sorts: Vec<_> = set
-            .clauses
-            .iter()
-            .map(|clause| {
-                terms.variable_sorts(
-                    signature,
-                    clause.literals.iter().map(|literal| literal.atom),
-                )
-            })
-            .collect();
+        let sorts = Vec::from_iter(
+            set.clauses
+                .iter()
+                .map(|it| variable_sorts(&set.derivation, it)),
+        );
+        let terms = &mut set.derivation.terms;
         let mut literals = set.clauses[..given]
             .iter()
             .flat_map(|clause| &clause.literals);
@@ -140,6 +133,18 @@ impl Grounder {
             },
         }
     }
+
+    /// Takes note of the next clause.
+    pub fn add_clause(&mut self, derivation: &Derivation, clause: &Clause) {
+        self.sorts.push(variable_sorts(derivation, clause));
+    }
+}
+
+fn variable_sorts(derivation: &Derivation, clause: &Clause) -> VariableSorts {
+    let atoms = clause.literals.iter().map(|literal| literal.atom);
+    derivation
+        .terms
+        .variable_sorts(&derivation.signature, atoms)
 }
 
 /// A term for each sort. A variable serves as a new constant.

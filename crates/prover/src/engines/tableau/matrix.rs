@@ -1,6 +1,6 @@
 //! The clauses, compiled for search.
 
-use super::options::{Order, TableauOptions};
+use super::options::{Bound, Order, TableauOptions};
 use crate::terms::{Bindings, Fingerprint, FingerprintIndex, Matcher, Scoped};
 use mep_kernel::logic::{Clause, Literal, ProgramClause, Term, Terms};
 
@@ -10,10 +10,11 @@ pub(super) struct Entry {
     pub atom: Term,
     pub clause: u32,
     pub literal: u32,
-    pub new_goals: u32,
+    /// What it takes of the bound.
+    pub cost: u32,
 }
 
-/// The entries of one predicate and sign, short clauses first. A program's keep their order.
+/// The entries of one predicate and sign, cheap clauses first. A program's keep their order.
 #[derive(Clone, Default)]
 pub(super) struct Entries {
     pub fingerprints: Vec<Fingerprint>,
@@ -43,6 +44,8 @@ pub(super) struct Matrix {
     pub clauses: Vec<Compiled>,
     /// By key.
     pub entries: Vec<Entries>,
+    /// By clause: what it costs beyond its goals. Those past the end have the usual one.
+    penalties: Vec<u32>,
     pub largest_atom: u32,
     /// False for a Horn program, which needs no reduction steps.
     pub reduces: bool,
@@ -60,7 +63,10 @@ impl Matrix {
         symbols: usize,
         options: &TableauOptions,
         program: Option<&[ProgramClause]>,
+        penalties: Vec<u32>,
     ) -> Self {
+        let cost =
+            |clause: usize| cost(options, &penalties, clause, clauses[clause].literals.len());
         let mut compiled: Vec<Compiled> = clauses
             .iter()
             .map(|clause| compile(terms, clause, options.order))
@@ -73,7 +79,7 @@ impl Matrix {
                 .iter_mut()
                 .zip(program)
                 .for_each(|(clause, usage)| clause.unequal = usage.constraints[..].into()),
-            None => order.sort_by_key(|&clause| clauses[clause].literals.len()),
+            None => order.sort_by_key(|&clause| (cost(clause), clauses[clause].literals.len())),
         }
         let mut matcher = Matcher::default();
         let mut units = FingerprintIndex::default();
@@ -97,7 +103,7 @@ impl Matrix {
                         atom,
                         clause: clause as u32,
                         literal: place,
-                        new_goals: literals.len() as u32 - 1,
+                        cost: cost(clause),
                     });
                     list.units += usize::from(literals.len() == 1 && program.is_none());
                     if options.subsumption
@@ -130,13 +136,29 @@ impl Matrix {
         Self {
             clauses: compiled,
             entries,
+            penalties,
             largest_atom,
             reduces,
         }
     }
+
+    /// What a step with this clause takes of the bound, if it gives the tableau so many literals.
+    pub fn cost(&self, options: &TableauOptions, clause: usize, literals: usize) -> u32 {
+        cost(options, &self.penalties, clause, literals)
+    }
 }
 
-fn compile(terms: &mut Terms, clause: &Clause, order: Order) -> Compiled {
+fn cost(options: &TableauOptions, penalties: &[u32], clause: usize, literals: usize) -> u32 {
+    let usual = options.guidance * 2 / 100;
+    let penalty = penalties.get(clause).copied().unwrap_or(usual);
+    match options.bound {
+        _ if literals <= 1 => 0,
+        Bound::Depth => 1 + penalty,
+        _ => literals as u32 - 1 + penalty,
+    }
+}
+
+pub(super) fn compile(terms: &mut Terms, clause: &Clause, order: Order) -> Compiled {
     let mut literals = clause.literals.to_vec();
     if order != Order::Written {
         let freedom = |literal: &Literal| {

@@ -6,26 +6,28 @@ mod failures;
 mod grounding;
 mod matrix;
 mod options;
+mod paramodulation;
 mod program;
 mod proof;
 mod search;
 mod selection;
 mod state;
 
-use options::Sat;
 pub use options::TableauOptions;
+use options::{Rewriting, Sat};
 pub use program::{Call, Interpreter, is_horn};
 
 use crate::engines::ground::Grounding;
 use crate::engines::{Counters, Engine, Progress};
 use crate::prepare::ClauseSet;
-use crate::prepare::{axiomatize_equality, axiomatize_numbers};
+use crate::prepare::{PremiseCosts, axiomatize_equality, axiomatize_numbers};
 use crate::terms::{Instantiation, Scoped};
 use deepening::{Exhaustion, Round};
 use failures::Failures;
 use grounding::Grounder;
 use matrix::Matrix;
 use mep_kernel::logic::{Clause, Derivation, ProgramClause};
+use paramodulation::Paramodulation;
 use state::State;
 
 type GoalId = u32;
@@ -55,6 +57,7 @@ pub struct Tableau {
     failures: Vec<Failures>,
     scratch: Vec<Scoped>,
     grounder: Option<Box<Grounder>>,
+    paramodulation: Option<Box<Paramodulation>>,
     /// Only a LOP program has one.
     interpreter: Option<Box<dyn Interpreter>>,
     instance: Instantiation,
@@ -64,19 +67,30 @@ pub struct Tableau {
 
 impl Tableau {
     pub fn new(mut set: ClauseSet, options: &TableauOptions, grounding: &Grounding) -> Self {
+        let mut penalties = Vec::new();
+        if options.guidance > 0 {
+            let costs = PremiseCosts::new(&set.derivation, &set.clauses).clauses;
+            let factor = options.guidance as f32 / 100.0;
+            penalties.extend(costs.into_iter().map(|cost| (cost * factor) as u32));
+        }
         axiomatize_numbers(&mut set, options.numbers);
         let given = set.clauses.len();
         axiomatize_equality(&mut set, options.equality);
         let grounder = (options.sat != Sat::None)
             .then(|| Box::new(Grounder::new(&mut set, given, options, grounding)));
-        Self::of_clauses(set, options, None, grounder)
+        let mut tableau = Self::of_clauses(set, options, None, penalties);
+        tableau.grounder = grounder;
+        if options.rewrite != Rewriting::None {
+            tableau.paramodulation = Some(Box::new(Paramodulation::new(&tableau, given)));
+        }
+        tableau
     }
 
     fn of_clauses(
         set: ClauseSet,
         options: &TableauOptions,
         program: Option<&[ProgramClause]>,
-        grounder: Option<Box<Grounder>>,
+        penalties: Vec<u32>,
     ) -> Self {
         let ClauseSet {
             mut derivation,
@@ -89,6 +103,7 @@ impl Tableau {
             derivation.signature.count(),
             options,
             program,
+            penalties,
         );
         let mut state = State::default();
         state.constraints.note_wildcards(&derivation.signature);
@@ -104,7 +119,8 @@ impl Tableau {
             next: Next::Start,
             failures: Vec::new(),
             scratch: Vec::new(),
-            grounder,
+            grounder: None,
+            paramodulation: None,
             interpreter: None,
             instance: Instantiation::default(),
             rng: fastrand::Rng::with_seed(options.shuffle.into()),

@@ -70,6 +70,18 @@ choice! {
     }
 }
 
+choice! {
+    /// Which equations rewrite a goal in one step.
+    pub enum Rewriting {
+        None,
+        /// Those that do not make it larger.
+        Oriented,
+        Both,
+        /// Like `Oriented`, and a unit that matches and makes it smaller is the only step, which is incomplete.
+        Eager,
+    }
+}
+
 options! {
     /// How a connection tableau is searched.
     pub struct TableauOptions {
@@ -97,6 +109,10 @@ options! {
         shuffle: u32 = [0, 1, 2],
         /// The form of the equality axioms.
         equality: Equality = [places, symbols, reflexivity],
+        /// Which equations rewrite a goal in one step.
+        rewrite: Rewriting = [none, oriented, both, eager],
+        /// A clause takes more of the bound if a trained network finds it unlikely: this percentage of its cost.
+        guidance: u32 = [0, 30, 60, 100, 200],
         /// The facts about numbers.
         numbers: NumberFacts = [order, numerals, ring],
         /// What the SAT solver does for the search.

@@ -59,7 +59,7 @@ impl Tableau {
             failures: false,
             ..Default::default()
         };
-        let mut tableau = Self::of_clauses(set, &options, Some(program), None);
+        let mut tableau = Self::of_clauses(set, &options, Some(program), Vec::new());
         let starts = (0..program.len() as u32).filter(|&clause| program[clause as usize].starts);
         tableau.round.start_with(starts.collect(), depth);
         tableau.interpreter = Some(interpreter);

@@ -131,7 +131,7 @@ impl Tableau {
             .choices
             .iter()
             .map(|choice| choice.goal)
-            .filter(|&goal| matches!(state.step_of(goal), Step::Extend(_)));
+            .filter(|&goal| state.step_of(goal).extends());
         for (frame, above) in state.frames.iter().zip([ROOT].into_iter().chain(extended)) {
             let parent = places.get(above as usize).copied();
             let entered = state

@@ -2,6 +2,7 @@
 
 use super::constraints::{Constraint, PATTERN};
 use super::failures::Origin;
+use super::matrix::Entry;
 use super::options::{Bound, Cut, Folding};
 use super::state::{Choice, Frame, Goal, ROOT, State, Step, bit, depth_bit};
 use super::{GoalId, Next, Tableau};
@@ -74,19 +75,27 @@ impl Tableau {
             }
             Step::Extend(place) => {
                 let entry = self.matrix.entries[goal.key as usize ^ 1].entries[place as usize];
-                let offset = state.allocate(self.matrix.clauses[entry.clause as usize].variables);
-                let cost = if self.options.bound == Bound::Depth {
-                    1
-                } else {
-                    entry.new_goals as i32
-                };
-                state
-                    .bindings
-                    .unify_new(terms, Scoped::new(entry.atom, offset), goal.atom, &mut 0)
-                    && self.check_constraints(trail)
-                    && self.open_frame(entry.clause, Some(entry.literal), offset, id, budget - cost)
+                self.extend(id, entry, budget, trail)
+            }
+            Step::Rewrite { position, equation } => {
+                let entry = self.rewriting_entry(id, position, equation);
+                self.extend(id, entry, budget, trail)
             }
         }
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, id: GoalId, entry: Entry, budget: i32, trail: usize) -> bool {
+        let state = &mut self.state;
+        let offset = state.allocate(self.matrix.clauses[entry.clause as usize].variables);
+        let atom = Scoped::new(entry.atom, offset);
+        let goal = state.goal(id).atom;
+        let budget = budget - entry.cost as i32;
+        state
+            .bindings
+            .unify_new(&self.derivation.terms, atom, goal, &mut 0)
+            && self.check_constraints(trail)
+            && self.open_frame(entry.clause, Some(entry.literal), offset, id, budget)
     }
 
     #[inline]
@@ -266,7 +275,7 @@ impl Tableau {
             && state.bindings.trail()[choice.before.trail as usize..]
                 .iter()
                 .all(|&slot| slot >= choice.before.slots);
-        let is_extension = matches!(state.steps[choice.next as usize - 1], Step::Extend(_));
+        let is_extension = state.steps[choice.next as usize - 1].extends();
         let fallback = match self.options.cut {
             _ if is_general => choice.fallback,
             Cut::None => return,

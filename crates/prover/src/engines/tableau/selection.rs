@@ -1,6 +1,6 @@
 //! Choosing the next goal, and listing the steps that might close it.
 
-use super::options::{Bound, Folding, Order};
+use super::options::{Bound, Folding, Order, Rewriting};
 use super::state::{Choice, State, Step, bit};
 use super::{GoalId, Next, Tableau};
 use crate::terms::{Bindings, Difference, Fingerprint, Scoped};
@@ -42,7 +42,10 @@ impl Tableau {
         }
         if self.options.shuffle != 0 {
             let entries = &self.matrix.entries[state.goals[first as usize].key as usize ^ 1];
-            let opens_goals = |step: &Step| matches!(*step, Step::Extend(place) if place as usize >= entries.units);
+            let opens_goals = |step: &Step| match *step {
+                Step::Extend(place) => place as usize >= entries.units,
+                _ => step.extends(),
+            };
             let steps = &mut state.steps[start..];
             let closing = steps.partition_point(|step| !opens_goals(step));
             self.rng.shuffle(&mut steps[..closing]);
@@ -54,6 +57,7 @@ impl Tableau {
         let end = state.steps.len() as u32;
         state.choices.push(Choice {
             goal: first,
+            first: next,
             next,
             end,
             fallback: state.fallback,
@@ -111,6 +115,9 @@ impl Tableau {
         {
             return;
         }
+        if self.options.rewrite == Rewriting::Eager && self.list_simplification(id) {
+            return;
+        }
         let state = &mut self.state;
         let terms = &self.derivation.terms;
         if state.frame_of(id).path_keys & bit(goal.key ^ 1) != 0 {
@@ -133,12 +140,12 @@ impl Tableau {
             state.bindings.work += u64::from(state.frame_of(id).depth / 4);
         }
         let list = &self.matrix.entries[goal.key as usize ^ 1];
+        let allowance = (budget - i32::from(self.options.bound == Bound::Depth)).max(0) as u32;
         let affordable = match self.options.bound {
-            Bound::Depth if budget > 1 => list.entries.len(),
-            Bound::Depth => list.units,
+            Bound::Depth if budget <= 1 => list.units,
             _ => list
                 .entries
-                .partition_point(|entry| entry.new_goals as i32 <= budget.max(0)),
+                .partition_point(|entry| entry.cost <= allowance),
         };
         let fingerprint = Fingerprint::under(terms, goal.atom, |part| state.bindings.resolve(part));
         let (tried, left_out) = list.fingerprints.split_at(affordable);
@@ -150,6 +157,9 @@ impl Tableau {
         state.bindings.work += affordable as u64 / 10;
         self.round.hit_bound =
             self.round.hit_bound || left_out.iter().any(|entry| entry.may_unify(fingerprint));
+        if self.paramodulation.is_some() {
+            self.list_rewrites(id, allowance);
+        }
     }
 
     /// True if a lemma closes the goal as it stands, so that no other step is needed.

@@ -48,10 +48,19 @@ pub(super) enum Step {
     Connect { other: GoalId, mirrored: bool },
     /// With the entry at this place in the goal's list.
     Extend(u32),
+    /// By rewriting the subterm at this [position](super::paramodulation::Position).
+    Rewrite { position: u32, equation: u16 },
     /// By running it, in a LOP program.
     Execute(BuiltIn),
     /// Not at all: the SAT solver's model makes the goal false.
     Skip,
+}
+
+impl Step {
+    /// Whether it adds a clause copy.
+    pub fn extends(self) -> bool {
+        matches!(self, Self::Extend(_) | Self::Rewrite { .. })
+    }
 }
 
 /// The heights of the stacks.
@@ -66,10 +75,11 @@ pub(super) struct Marks {
     pub lemmas: u32,
 }
 
-/// A goal that was taken up. Its untried steps are `next..end` of [`State::steps`].
+/// A goal that was taken up. Its steps are `first..end` of [`State::steps`], and are untried from `next` on.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub goal: GoalId,
+    pub first: u32,
     pub next: u32,
     pub end: u32,
     /// The number of choices that are left when this one has failed. Cuts skip those between.

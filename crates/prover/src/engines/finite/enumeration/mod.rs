@@ -5,12 +5,15 @@
 //! be far worse. The two take turns, and the list is complete when either ends.
 
 mod cells;
+mod growth;
 mod instances;
 mod minimality;
 mod propagation;
 mod search;
 mod skolem;
 mod state;
+
+pub use growth::GrowingEnumeration;
 
 use cells::Element;
 use hashbrown::HashSet;

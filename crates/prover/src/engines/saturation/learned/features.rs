@@ -1,15 +1,14 @@
 //! A clause's features. They are counts of shape and origin, so no symbol's name matters.
 
 use super::history::History;
-use super::statistics::{MAX_SIZE, Statistics, TermCounts, flag, log, log_count};
-use super::{FEATURES, Features};
+use super::statistics::{MAX_SIZE, Statistics, TermCounts};
+use super::{FEATURES, FIRST_COST, Features};
 use crate::engines::saturation::clauses::{Conclusion, Kept, KeptClauses, Leaves, Recipe};
+use crate::engines::saturation::selection::is_sort_guard;
 use crate::engines::saturation::store::Store;
+use crate::neural::{flag, log, log_count, root};
+use crate::terms::only_difference;
 use mep_kernel::logic::{Derivation, Literal, Symbol, Terms};
-
-fn root(count: u32) -> f32 {
-    (count as f32).sqrt()
-}
 
 /// What is counted literal by literal.
 #[derive(Default)]
@@ -147,9 +146,69 @@ pub(in crate::engines::saturation) fn features(
     features[56..79].copy_from_slice(&search);
     features[79] = flag(selects_any_literal);
     if store.derivation.signature.has_theories() {
-        features[80..].copy_from_slice(&theory_features(store, recipe, conclusion, &counts));
+        features[80..86].copy_from_slice(&theory_features(store, recipe, conclusion, &counts));
+    }
+    if !statistics.costs.is_empty() {
+        features[86..FIRST_COST]
+            .copy_from_slice(&further_features(store, recipe, conclusion, &counts));
+        features[FIRST_COST..].copy_from_slice(&cost_features(
+            store,
+            recipe,
+            conclusion.leaves,
+            &counts,
+        ));
     }
     features
+}
+
+#[inline]
+fn further_features(
+    store: &Store,
+    recipe: Recipe,
+    conclusion: &Conclusion,
+    counts: &ClauseCounts,
+) -> [f32; 6] {
+    let terms = &store.derivation.terms;
+    let mut guards = 0;
+    let mut most_general = 0;
+    // Of the equations: what is left of the sides without their common context.
+    let mut differences = 0_u32;
+    let mut imbalance = 0_u32;
+    for &literal in &conclusion.literals {
+        guards += u32::from(is_sort_guard(terms, literal));
+        most_general += u32::from(terms.args(literal.atom).iter().all(|it| it.is_variable()));
+        if let Some(mut sides) = terms.sides(literal.atom).filter(|_| counts.size < MAX_SIZE) {
+            while let Some(place) = only_difference(terms, sides) {
+                sides = sides.map(|side| terms.args(side)[place]);
+            }
+            let [left, right] = sides.map(|side| terms.size(side));
+            differences += left + right;
+            imbalance += left.abs_diff(right);
+        }
+    }
+    let [one, other] = recipe.parents();
+    [
+        root(guards),
+        root(most_general),
+        differences as f32 * counts.per_symbol(),
+        imbalance as f32 * counts.per_symbol(),
+        log_count(store.kept[one.min(other)].kept_children),
+        log_count(store.kept[one.max(other)].kept_children),
+    ]
+}
+
+#[inline]
+fn cost_features(store: &Store, recipe: Recipe, leaves: Leaves, counts: &ClauseCounts) -> [f32; 6] {
+    let parents = recipe.parents().map(|parent| store.kept[parent].leaves);
+    let inherited = parents[0].distinct_cost.max(parents[1].distinct_cost);
+    [
+        leaves.cost / leaves.all,
+        leaves.most_cost,
+        log(leaves.distinct_cost + 1.0),
+        log((leaves.distinct_cost - inherited).max(0.0) + 1.0),
+        counts.symbols.cost * counts.per_symbol(),
+        counts.symbols.most_cost,
+    ]
 }
 
 fn theory_features(

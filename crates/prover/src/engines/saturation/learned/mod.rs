@@ -11,11 +11,14 @@ pub(super) use statistics::Statistics;
 pub use trace::Label;
 pub(super) use trace::Trace;
 
+use crate::neural::{accumulate, rows};
 use std::sync::OnceLock;
 
-const FEATURES: usize = 86;
+const FEATURES: usize = 98;
+/// The features from here on need the costs of the premises.
+const FIRST_COST: usize = 92;
 const HIDDEN: usize = 48;
-const NETWORKS: [&str; 7] = [
+const NETWORKS: [&str; 14] = [
     include_str!("networks/0.txt"),
     include_str!("networks/1.txt"),
     include_str!("networks/2.txt"),
@@ -23,6 +26,13 @@ const NETWORKS: [&str; 7] = [
     include_str!("networks/4.txt"),
     include_str!("networks/5.txt"),
     include_str!("networks/6.txt"),
+    include_str!("networks/7.txt"),
+    include_str!("networks/8.txt"),
+    include_str!("networks/9.txt"),
+    include_str!("networks/10.txt"),
+    include_str!("networks/11.txt"),
+    include_str!("networks/12.txt"),
+    include_str!("networks/13.txt"),
 ];
 
 pub type Features = [f32; FEATURES];
@@ -41,13 +51,7 @@ impl Network {
         static PARSED: [OnceLock<Network>; NETWORKS.len()] = [const { OnceLock::new() }; _];
         let number = number as usize % NETWORKS.len();
         PARSED[number].get_or_init(|| {
-            let row = |line: &str| {
-                let mut weights = line
-                    .split(' ')
-                    .map(|weight| weight.parse().expect("a weight is a number"));
-                std::array::from_fn(|_| weights.next().expect("a row is whole"))
-            };
-            let mut inputs: Vec<_> = NETWORKS[number].lines().map(row).collect();
+            let mut inputs = rows(NETWORKS[number]);
             let outputs = inputs.pop().expect("the outputs are the last row");
             let biases = inputs.pop().expect("the biases come before them");
             Self {
@@ -58,21 +62,20 @@ impl Network {
         })
     }
 
+    pub fn uses_premise_costs(&self) -> bool {
+        self.inputs.len() > FIRST_COST
+    }
+
     /// A passive queue's key: the lower, the more promising.
     pub fn key(&self, features: &Features) -> u32 {
         ((1_000.0 - log_odds(self, features)) * 1_000.0) as u32
     }
 }
 
-/// No multiplication is fused with an addition, so every processor gets the same result.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn log_odds(network: &Network, features: &Features) -> f32 {
     let mut hidden = network.biases;
-    for (weights, feature) in network.inputs.iter().zip(features) {
-        for unit in 0..HIDDEN {
-            hidden[unit] += weights[unit] * feature;
-        }
-    }
+    accumulate(&mut hidden, &network.inputs, features);
     let mut sums = [0.0; 8];
     for unit in 0..HIDDEN {
         sums[unit % 8] += hidden[unit].max(0.0) * network.outputs[unit];

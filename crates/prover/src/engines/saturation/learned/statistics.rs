@@ -3,6 +3,8 @@
 use super::history::History;
 use crate::engines::saturation::clauses::{Kept, Leaves};
 use crate::engines::saturation::symbols::SymbolFacts;
+use crate::neural::{flag, log};
+use crate::prepare::PremiseCosts;
 use mep_base::{descend, grown};
 use mep_kernel::logic::{Clause, Derivation, Literal, Rule, Signature, Symbol, Term, Terms};
 
@@ -18,6 +20,7 @@ struct SymbolCounts {
     bits: u64,
     /// Its occurrences in the given clauses.
     given: u32,
+    cost: f32,
 }
 
 impl SymbolCounts {
@@ -44,6 +47,7 @@ impl SymbolCounts {
             lanes: lanes.map(|count| count as u16),
             bits: 1 << fact.distance | 256 << (symbol.index() % 56),
             given: 0,
+            cost: 0.0,
         }
     }
 }
@@ -93,6 +97,8 @@ pub(in crate::engines::saturation) struct Statistics {
     pub(super) history: History,
     /// By step of the input. It is empty if the problem has no theories.
     theory_steps: Vec<bool>,
+    /// By input clause. It is empty if nothing needs them.
+    pub(super) costs: Vec<f32>,
 }
 
 /// What one walk over a clause finds.
@@ -113,6 +119,9 @@ pub(super) struct TermCounts {
     pub largest_known: u32,
     pub depth: u32,
     pub known_terms: usize,
+    /// The sum of the symbols' costs, and the greatest.
+    pub cost: f32,
+    pub most_cost: f32,
 }
 
 fn shape(parent: Symbol, child: Symbol) -> (usize, u64) {
@@ -122,21 +131,13 @@ fn shape(parent: Symbol, child: Symbol) -> (usize, u64) {
     (hash as usize / 64, 1 << (hash % 64))
 }
 
-/// Near enough to the binary logarithm, for numbers from one on.
-pub(super) fn log(number: f32) -> f32 {
-    number.to_bits() as f32 / (1 << 23) as f32 - 127.0
-}
-
-pub(super) fn log_count(count: u32) -> f32 {
-    log(count as f32 + 1.0)
-}
-
-pub(super) fn flag(holds: bool) -> f32 {
-    u8::from(holds).into()
-}
-
 impl Statistics {
-    pub fn new(derivation: &Derivation, clauses: &[Clause], facts: &[SymbolFacts]) -> Self {
+    pub fn new(
+        derivation: &Derivation,
+        clauses: &[Clause],
+        facts: &[SymbolFacts],
+        costs: Option<PremiseCosts>,
+    ) -> Self {
         let Derivation {
             signature, terms, ..
         } = derivation;
@@ -153,7 +154,14 @@ impl Statistics {
             in_subgoal: Vec::new(),
             history: History::default(),
             theory_steps: theory_steps(derivation),
+            costs: Vec::new(),
         };
+        if let Some(costs) = costs {
+            for (counts, cost) in statistics.symbols.iter_mut().zip(costs.symbols) {
+                counts.cost = cost;
+            }
+            statistics.costs = costs.clauses;
+        }
         for clause in clauses {
             for &literal in &clause.literals {
                 statistics.note(terms, literal, clause.from_goal);
@@ -194,12 +202,16 @@ impl Statistics {
                 distance = distance.max(self.symbols[symbol.index()].lanes[1])
             });
         }
+        let cost = self.costs.get(number).copied().unwrap_or_default();
         Leaves {
             all: 1.0,
             from_goal: flag(clause.from_goal),
             theory: flag(self.theory_steps.get(clause.step.index()) == Some(&true)),
             distance: distance.into(),
             peak: 0,
+            cost,
+            most_cost: cost,
+            distinct_cost: cost,
             set: 1 << (number % 64),
         }
     }
@@ -235,6 +247,8 @@ impl Statistics {
         let counts = &self.symbols[head.index()];
         found.lanes = std::array::from_fn(|lane| found.lanes[lane] + counts.lanes[lane]);
         found.bits |= counts.bits;
+        found.cost += counts.cost;
+        found.most_cost = found.most_cost.max(counts.cost);
         found.depth = found.depth.max(depth);
         found.new_terms += u32::from(term.index() >= found.known_terms);
         found.goal_terms += u32::from(self.in_goal.get(term.index()) == Some(&true));

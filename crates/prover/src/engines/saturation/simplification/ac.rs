@@ -50,10 +50,15 @@ impl AcSymbols {
 
     /// Whether the sides are equal modulo the laws. The small unit equations that ordered rewriting needs stay.
     #[inline]
-    pub fn is_tautology(&self, terms: &Terms, [left, right]: [Term; 2], literals: usize) -> bool {
+    pub fn is_tautology(
+        &self,
+        terms: &Terms,
+        [left, right]: [Term; 2],
+        literals: impl Fn() -> usize,
+    ) -> bool {
         self.has_ac_symbol
             && terms.size(left) == terms.size(right)
-            && (literals > 1 || terms.size(left) > 5)
+            && (terms.size(left) > 5 || literals() > 1)
             && self.hash(terms, left, None) == self.hash(terms, right, None)
     }
 

@@ -3,7 +3,7 @@
 use super::Simplifiers;
 use crate::engines::saturation::clauses::Conclusion;
 use crate::engines::saturation::store::Store;
-use crate::terms::Redundancy;
+use crate::terms::{Redundancy, only_difference};
 use mep_kernel::logic::{Literal, Term, TermMap, Terms};
 
 /// The most rewrite steps on one clause.
@@ -22,6 +22,12 @@ impl Simplifiers {
                 return false;
             }
         }
+        if self.guards.applies_to(conclusion) && !store.has_numbers {
+            self.simplify_under_guards(store, conclusion);
+            if self.is_implied_by_sorts(store, conclusion) {
+                return false;
+            }
+        }
         let mut place = 0;
         while let Some(&literal) = conclusion.literals.get(place) {
             match self.evaluate(store, conclusion, literal, place) {
@@ -31,6 +37,23 @@ impl Simplifiers {
             }
         }
         true
+    }
+
+    /// Whether a superposition is not prime (Kapur, Musser and Narendran, 1988).
+    pub fn is_composite(&mut self, store: &mut Store, conclusion: &Conclusion) -> bool {
+        let Some(redex) = conclusion.redex.filter(|_| !self.rules.is_empty()) else {
+            return false;
+        };
+        let mut trial = Conclusion::default();
+        let mut context = self.rules.begin(store, &mut trial);
+        let mut steps_left = MAX_STEPS;
+        let normal = self
+            .rules
+            .normalize_args(&mut context, redex, &mut steps_left);
+        let is_composite = normal != redex && !trial.is_conditional;
+        // The criterion is for unit equations, and is not known to keep this calculus complete.
+        store.is_complete &= !is_composite;
+        is_composite
     }
 
     /// All simplifications, which a clause gets before it is kept. False if it is redundant.
@@ -142,8 +165,9 @@ impl Simplifiers {
         }
         if literal.positive
             && sides.is_some_and(|sides| {
-                self.ac_symbols
-                    .is_tautology(terms, sides, conclusion.literals.len())
+                self.ac_symbols.is_tautology(terms, sides, || {
+                    self.guards.count_unguarded(terms, &conclusion.literals)
+                })
             })
         {
             return Some(true);
@@ -281,16 +305,4 @@ impl Simplifiers {
             }
         }
     }
-}
-
-/// The one argument place in which two terms with the same head differ.
-fn only_difference(terms: &Terms, [left, right]: [Term; 2]) -> Option<usize> {
-    if left.is_variable() || right.is_variable() || terms.head(left) != terms.head(right) {
-        return None;
-    }
-    let mut places = (0..)
-        .zip(terms.args(left).iter().zip(terms.args(right)))
-        .filter(|(_, (a, b))| a != b);
-    let (place, _) = places.next()?;
-    places.next().is_none().then_some(place)
 }

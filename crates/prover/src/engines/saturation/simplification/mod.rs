@@ -4,6 +4,7 @@ mod ac;
 mod arithmetic;
 mod backward;
 mod forward;
+mod guards;
 mod joinability;
 mod rewrite;
 
@@ -15,6 +16,7 @@ use super::store::Store;
 use crate::terms::arithmetic::NormalForms;
 use crate::terms::{DiscriminationTree, FingerprintIndex, Matcher, Subsumer, SubsumptionIndex};
 use ac::AcSymbols;
+use guards::Guards;
 use mep_kernel::logic::{Literal, Term, Terms};
 use rewrite::{RewriteRule, Rules};
 
@@ -24,6 +26,7 @@ pub(super) struct Simplifiers {
     /// The number of unit equations that are not rules in every instance.
     unoriented: usize,
     ac_symbols: AcSymbols,
+    guards: Guards,
     normal_forms: NormalForms,
     /// The most variables of an equation that is tested for ground joinability.
     joinable_variables: u32,
@@ -42,6 +45,7 @@ impl Simplifiers {
     pub fn new(options: &SaturationOptions) -> Self {
         Self {
             joinable_variables: options.joinable,
+            guards: Guards::new(options),
             ..Self::default()
         }
     }
@@ -77,7 +81,11 @@ impl Simplifiers {
     }
 
     /// Adds a clause, which has these [`rewrite_rules`].
-    pub fn insert(&mut self, store: &Store, id: ClauseId, rules: &[RewriteRule]) {
+    pub fn insert(&mut self, store: &mut Store, id: ClauseId, rules: &[RewriteRule]) {
+        self.guards.insert(store, id);
+        if let Some(sides) = self.guards.sorted_equation(store, id) {
+            self.ac_symbols.learn(&store.derivation.terms, sides);
+        }
         let terms = &store.derivation.terms;
         let clause = &store.kept[id];
         for &rule in rules {
@@ -104,6 +112,7 @@ impl Simplifiers {
     }
 
     pub fn remove(&mut self, store: &mut Store, id: ClauseId) {
+        self.guards.remove(store, id);
         let rules = rewrite_rules(store, id);
         let terms = &store.derivation.terms;
         let clause = &store.kept[id];

@@ -9,7 +9,7 @@ use mep_base::{deep, descend, grown};
 use mep_kernel::logic::{Args, Signature, Term, TermMap, Terms};
 use smallvec::SmallVec;
 
-/// One direction of a unit equation.
+/// One direction of an equation.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::engines::saturation) struct RewriteRule {
     pub left: Term,
@@ -349,11 +349,20 @@ pub(in crate::engines::saturation) fn rewrite_rules(
     store: &mut Store,
     clause: ClauseId,
 ) -> SmallVec<[RewriteRule; 2]> {
+    match unit_equation(&store.derivation.terms, &store.kept[clause].literals) {
+        Some(sides) => directions(store, clause, sides),
+        None => SmallVec::new(),
+    }
+}
+
+/// The directions in which an equation of this clause can rewrite.
+pub(super) fn directions(
+    store: &mut Store,
+    clause: ClauseId,
+    [one, other]: [Term; 2],
+) -> SmallVec<[RewriteRule; 2]> {
     let terms = &store.derivation.terms;
     let mut rules = SmallVec::new();
-    let Some([one, other]) = unit_equation(terms, &store.kept[clause].literals) else {
-        return rules;
-    };
     let mut matcher = Matcher::default();
     let is_symmetric = matcher.matches(terms, one, other) && matcher.extend(terms, other, one);
     for (left, right, is_repeat) in [(one, other, false), (other, one, is_symmetric)] {
