@@ -112,6 +112,23 @@ fn each_kind_of_induction_is_found() {
 }
 
 #[test]
+fn a_generic_function_may_compare_if_it_is_used_on_numbers() {
+    let larger = "(define-fun larger (par (a) (((x a) (y a)) a)) (ite (<= x y) y x))";
+    let claim = |bound| format!("{larger} (prove (forall ((x Int)) (<= {bound} (larger x 3))))");
+    assert_eq!(status(&claim(3)), "Theorem");
+    assert_eq!(status(&claim(4)), "CounterSatisfiable");
+    let run = mep(
+        &["prove", "--format=smtlib"],
+        format!("{larger} (prove (larger true false))"),
+    );
+    assert!(
+        run.code == 2 && run.errors.contains("expected a number"),
+        "{}",
+        run.errors
+    );
+}
+
+#[test]
 fn a_claim_may_have_an_inner_quantifier() {
     let text = "
         (declare-datatype Nat ((z) (s (before Nat))))

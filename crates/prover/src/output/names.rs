@@ -176,11 +176,15 @@ impl<'a> Names<'a> {
     /// For the symbols that the steps of a derivation have, and those that `signature` adds to its own.
     pub fn of(derivation: &mep_kernel::logic::Derivation, signature: &'a Signature) -> Self {
         let mut used = vec![false; derivation.signature.count()];
-        derivation.steps.iter().for_each(|step| {
-            derivation
-                .terms
-                .visit_symbols(step.formula, |symbol| used[symbol.index()] = true)
-        });
+        // Steps share most of their terms.
+        let mut is_seen = vec![false; derivation.terms.count()];
+        let mut pending = Vec::from_iter(derivation.steps.iter().map(|step| step.formula));
+        while let Some(term) = pending.pop() {
+            if !term.is_variable() && !std::mem::replace(&mut is_seen[term.index()], true) {
+                used[derivation.terms.head(term).index()] = true;
+                pending.extend(derivation.terms.args(term));
+            }
+        }
         Self::new(signature, |symbol| used.get(symbol.index()) != Some(&false))
     }
 

@@ -11,7 +11,7 @@ use super::syntax::{
     WILDCARD,
 };
 use super::theories;
-use super::types::{Type, TypeList, check_count};
+use super::types::{Head, Type, TypeList, check_count};
 use hashbrown::{HashMap, HashSet};
 use mep_base::deep;
 use mep_kernel::logic::{Args, FreeVariables, Symbol, Term};
@@ -329,7 +329,13 @@ impl<'a> Translator<'a> {
             _ => None,
         };
         let Some(tested) = tested else {
-            return theories::apply(&mut self.context.encoder, name, &indices, args, stated);
+            let encoder = &mut self.context.encoder;
+            // TIP compares values of a sort parameter. Each instance then checks that they are numbers.
+            let is_generic = |arg: &Typed| matches!(encoder.types.head(arg.ty), Head::Parameter(_));
+            let is_order = matches!(name, "<" | "<=" | ">" | ">=");
+            let is_deferred = self.is_checking && is_order && args.iter().all(is_generic);
+            let name = if is_deferred { "=" } else { name };
+            return theories::apply(encoder, name, &indices, args, stated);
         };
         let constructor = syntax.find(tested).and_then(|name| self.constructor(name));
         let constructor = constructor
