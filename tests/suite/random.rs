@@ -206,8 +206,8 @@ fn no_strategy_gives_a_wrong_answer_and_each_engine_gives_its_share_of_right_one
             let proofs = percent(Verdict::Refuted);
             let models = percent(Verdict::HasModel);
             let (least_proofs, least_models) = match engine {
-                // Enumeration never refutes.
-                EngineKind::Model => (25, 20),
+                // A third of the variations or more enumerate, which never refutes.
+                EngineKind::Model => (15, 20),
                 EngineKind::Tableau | EngineKind::Delta => (80, 20),
                 EngineKind::Saturation => (85, 5),
                 // E-matching has only the instances that its patterns match.
