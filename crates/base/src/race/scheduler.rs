@@ -70,6 +70,12 @@ impl<Evidence> Entry<Evidence> {
         matches!(self.state, State::Waiting(_))
     }
 
+    /// Its next turn begins a new search.
+    fn restart(&mut self) {
+        self.state = State::Waiting(None);
+        self.work = 0;
+    }
+
     /// Gives its search, if that was waiting.
     fn retire(&mut self) -> Option<BoxedSearch<Evidence>> {
         match std::mem::replace(&mut self.state, State::Out) {
@@ -223,8 +229,7 @@ impl<Strategy: Clone, Evidence> Scheduler<Strategy, Evidence> {
             && left.is_some_and(|left| self.work_until_turn(index) > left);
         let entry = &mut self.entries[index];
         if is_spent {
-            entry.state = State::Waiting(None);
-            entry.work = 0;
+            entry.restart();
             return search;
         }
         entry.state = State::Waiting(search);
@@ -273,8 +278,7 @@ impl<Strategy: Clone, Evidence> Scheduler<Strategy, Evidence> {
             freed.extend(entry.retire());
             // It may well fit later, when the others have gone.
             if self.schedule.vary.is_some() {
-                entry.state = State::Waiting(None);
-                entry.work = 0;
+                entry.restart();
             }
         }
         freed

@@ -1,6 +1,6 @@
 //! The one proof type. `kernel` says what each rule allows.
 
-use super::{Clause, Literal, Number, Signature, Symbol, Term, TermMap, Terms};
+use super::{Clause, Literal, Number, Signature, Symbol, Term, TermMap, Terms, VariableSorts};
 use hashbrown::{HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -383,6 +383,11 @@ impl Derivation {
             step,
             from_goal,
         }
+    }
+
+    pub fn variable_sorts(&self, clause: &Clause) -> VariableSorts {
+        let atoms = clause.literals.iter().map(|literal| literal.atom);
+        self.terms.variable_sorts(&self.signature, atoms)
     }
 
     pub fn is_falsity(&self, step: StepId) -> bool {

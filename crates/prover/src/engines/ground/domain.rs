@@ -72,16 +72,12 @@ impl ClosedDomain {
             break_symmetry(&mut set, sort, domain);
         }
         let symbols = set.symbols();
-        let without_congruence = Grounding {
-            congruence: false,
-            ..Grounding::default()
-        };
         let mut engine = Self {
             derivation: set.derivation,
             domains,
             pending: Vec::new(),
             tuple: Vec::new(),
-            instances: Instances::new(&without_congruence, false),
+            instances: Instances::new(&Grounding::default(), false),
         };
         for symbol in symbols {
             engine.add_function(symbol)?;
@@ -106,11 +102,7 @@ impl ClosedDomain {
     fn add(&mut self, inference: Inference, literals: &[Literal], premises: Vec<Premise>) {
         let step = self.derivation.infer(inference, literals, premises);
         let clause = self.derivation.clause(step, false);
-        let atoms = literals.iter().map(|literal| literal.atom);
-        let sorts = self
-            .derivation
-            .terms
-            .variable_sorts(&self.derivation.signature, atoms);
+        let sorts = self.derivation.variable_sorts(&clause);
         let sorts = (0..clause.variables).map(|number| sorts.of(Term::variable(number)));
         let sorts = sorts.collect();
         self.pending.push((clause, sorts));

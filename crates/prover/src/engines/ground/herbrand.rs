@@ -69,13 +69,7 @@ impl Herbrand {
         });
         let mut herbrand = Self {
             work: 100 * clauses.len() as u64,
-            instances: Instances::new(
-                &Grounding {
-                    congruence: false,
-                    ..Grounding::default()
-                },
-                false,
-            ),
+            instances: Instances::new(&Grounding::default(), false),
             derivation,
             clauses,
             constants,
@@ -91,10 +85,7 @@ impl Herbrand {
     }
 
     fn instantiate(&mut self, clause: &Clause) {
-        let sorts = self.derivation.terms.variable_sorts(
-            &self.derivation.signature,
-            clause.literals.iter().map(|literal| literal.atom),
-        );
+        let sorts = self.derivation.variable_sorts(clause);
         let sorts = (0..clause.variables)
             .map(|number| sorts.of(Term::variable(number)))
             .collect();

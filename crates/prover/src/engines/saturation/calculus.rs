@@ -11,6 +11,7 @@ use mep_kernel::logic::{Clause, Inference, Literal, Premise, Term, TermMap, Term
 
 /// A conclusion is dropped if it has this many symbols more than two input clauses.
 const MAX_SIZE: u64 = 4_000;
+/// Only the symbols of a conclusion beyond this many count as extra work.
 const SMALL: u64 = 100;
 /// To compare a literal with more than this many others costs more than it saves.
 const MAX_COMPARED: usize = 8;

@@ -107,7 +107,7 @@ impl Grounder {
         let sorts = Vec::from_iter(
             set.clauses
                 .iter()
-                .map(|it| variable_sorts(&set.derivation, it)),
+                .map(|it| set.derivation.variable_sorts(it)),
         );
         let terms = &mut set.derivation.terms;
         let mut literals = set.clauses[..given]
@@ -136,15 +136,8 @@ impl Grounder {
 
     /// Takes note of the next clause.
     pub fn add_clause(&mut self, derivation: &Derivation, clause: &Clause) {
-        self.sorts.push(variable_sorts(derivation, clause));
+        self.sorts.push(derivation.variable_sorts(clause));
     }
-}
-
-fn variable_sorts(derivation: &Derivation, clause: &Clause) -> VariableSorts {
-    let atoms = clause.literals.iter().map(|literal| literal.atom);
-    derivation
-        .terms
-        .variable_sorts(&derivation.signature, atoms)
 }
 
 /// A term for each sort. A variable serves as a new constant.

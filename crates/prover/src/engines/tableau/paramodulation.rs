@@ -35,7 +35,6 @@ struct Equation {
     simplifies: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Paramodulation {
     equations: Vec<Equation>,
     /// By the head of the left side.
