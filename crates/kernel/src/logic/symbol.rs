@@ -113,6 +113,11 @@ impl Origin {
         matches!(self, Self::Number | Self::Theory(_))
     }
 
+    /// Whether such a constant is unequal to every other one of its kind.
+    pub fn is_object(self) -> bool {
+        matches!(self, Self::DistinctObject | Self::Numeral)
+    }
+
     /// Whether an interpretation chooses values of such a symbol, unless it is a constructor.
     pub fn is_open(self) -> bool {
         use Operator::{Divide, Quotient, Remainder, Selector};

@@ -3,7 +3,7 @@
 use crate::prepare::ClauseSet;
 use hashbrown::HashMap;
 use mep_base::deep;
-use mep_kernel::logic::{Literal, Origin, Sort, Term, Terms};
+use mep_kernel::logic::{Literal, Sort, Term, Terms};
 
 /// A predicate, or the graph of a function, whose last column is then the value.
 #[derive(Clone, Default)]
@@ -232,12 +232,7 @@ impl<'a> Flattener<'a> {
     /// Distinct objects differ, and so do numerals.
     fn separate_objects(&mut self) {
         let signature = &self.set.derivation.signature;
-        let is_object = |&index: &usize| {
-            matches!(
-                signature[signature.symbol(index)].origin,
-                Origin::DistinctObject | Origin::Numeral
-            )
-        };
+        let is_object = |&index: &usize| signature[signature.symbol(index)].origin.is_object();
         let sort_of = |index: usize| signature[signature.symbol(index)].result;
         let objects: Vec<usize> = (0..signature.count()).filter(is_object).collect();
         for (count, &second) in objects.iter().enumerate() {

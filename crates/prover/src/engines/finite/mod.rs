@@ -14,7 +14,6 @@ pub(crate) use encoding::advance;
 use flatten::FlatProblem;
 use mep_base::options;
 use mep_base::sat::Lit;
-use mep_kernel::logic::Origin;
 use std::sync::Arc;
 
 options! {
@@ -63,12 +62,9 @@ impl ModelFinder {
     /// The clauses must keep all of the problem's symbols. None if it has too many distinct objects.
     pub fn new(set: Arc<ClauseSet>, options: &ModelOptions) -> Option<Self> {
         let signature = &set.derivation.signature;
-        let objects = signature.symbols().filter(|&symbol| {
-            matches!(
-                signature[symbol].origin,
-                Origin::DistinctObject | Origin::Numeral
-            )
-        });
+        let objects = signature
+            .symbols()
+            .filter(|&symbol| signature[symbol].origin.is_object());
         let problem = (objects.count() <= MAX_OBJECTS).then(|| FlatProblem::new(&set))?;
         let mut limits = vec![0_usize; problem.sorts.len()];
         for function in problem

@@ -102,7 +102,9 @@ choice! {
 
 choice! {
     /// Which clauses are simplified under their guards.
+    #[derive(Default)]
     pub enum Guarded {
+        #[default]
         None,
         Given,
         New,

@@ -2,7 +2,7 @@
 
 use super::TooLarge;
 use crate::engines::finite::encoding::advance;
-use mep_kernel::logic::{Model, Origin, Problem, Sort, Symbol};
+use mep_kernel::logic::{Model, Problem, Sort, Symbol};
 use smallvec::SmallVec;
 
 /// Falsity, truth, and then the elements of each sort in turn.
@@ -172,7 +172,7 @@ impl Cells {
         let is_constructor = problem
             .constructors(info.result)
             .is_some_and(|own| own.contains(&symbol));
-        if is_constructor || matches!(info.origin, Origin::DistinctObject | Origin::Numeral) {
+        if is_constructor || info.origin.is_object() {
             // With no element left for it, there is no model.
             range = range
                 .without(self.fixed)

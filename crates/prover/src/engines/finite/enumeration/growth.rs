@@ -3,7 +3,7 @@
 
 use super::{Enumerated, Enumeration};
 use crate::engines::{Counters, Engine, Progress};
-use mep_kernel::logic::{Origin, Problem};
+use mep_kernel::logic::Problem;
 use std::sync::Arc;
 
 /// A size that takes this much work has the next one searched beside it, as it may have no model.
@@ -24,12 +24,7 @@ impl GrowingEnumeration {
     /// None if a symbol has a meaning, or there are several sorts.
     pub fn new(problem: &Arc<Problem>) -> Option<Self> {
         let signature = &problem.signature;
-        let is_object = |symbol| {
-            matches!(
-                signature[symbol].origin,
-                Origin::Numeral | Origin::DistinctObject
-            )
-        };
+        let is_object = |symbol| signature[symbol].origin.is_object();
         let is_plain = signature.sort_count() == 1 && !signature.symbols().any(is_object);
         is_plain.then(|| Self {
             problem: problem.clone(),

@@ -22,6 +22,7 @@ const MAX_SIZE: u32 = 200;
 const FUEL: u32 = 20;
 const MAX_STEPS: u32 = 50;
 
+#[derive(Default)]
 pub(super) struct Guards {
     scope: Guarded,
     /// Whether the heads of closures take part in inferences.
@@ -83,20 +84,12 @@ fn settles(terms: &Terms, trigger: Term, literals: &[Literal], slack: u32) -> bo
     })
 }
 
-impl Default for Guards {
-    fn default() -> Self {
-        Self::new(&SaturationOptions::default())
-    }
-}
-
 impl Guards {
     pub fn new(options: &SaturationOptions) -> Self {
         Self {
             scope: options.guards,
             has_sorts: options.sorts,
-            closures: DiscriminationTree::default(),
-            rules: DiscriminationTree::default(),
-            has_rules: false,
+            ..Self::default()
         }
     }
 
